@@ -80,7 +80,7 @@ static ExitStatus transform(const Request *request, WeftContext *context, WeftMo
         Bytes library;
         bool is_read = read_file(request->libraries[i], &library);
         if (is_read)
-            status = weft_module_link(module, request->libraries[i], library.data, library.size);
+            status = weft_module_link(module, request->libraries[i], library.data, library.size, WEFT_LINK_NEEDED);
         free(library.data);
         if (!is_read)
             return STATUS_BAD_INPUT;

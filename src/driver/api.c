@@ -174,8 +174,9 @@ static void link_library(void *argument)
     compilation_link(compilation, call->name, call->bytes, call->size);
 }
 
-WeftStatus weft_module_link(WeftModule *module, const char *name, const void *bytes, size_t size)
+WeftStatus weft_module_link(WeftModule *module, const char *name, const void *bytes, size_t size, WeftLinking linking)
 {
+    (void)linking;
     return attempt(link_library, &(Call){module->context, module, .name = name, .bytes = bytes, .size = size});
 }
 

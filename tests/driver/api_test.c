@@ -68,11 +68,11 @@ static void links_before_optimizing_only(void **state)
     WeftContext *context = weft_context_create();
     WeftModule *module;
     assert_int_equal(weft_module_read(context, "user.ll", user, sizeof user - 1, &module), WEFT_OK);
-    assert_int_equal(weft_module_link(module, "three.ll", source, sizeof source - 1), WEFT_OK);
+    assert_int_equal(weft_module_link(module, "three.ll", source, sizeof source - 1, WEFT_LINK_NEEDED), WEFT_OK);
     assert_emits_text(module, "define internal i32 @three()");
     assert_int_equal(weft_module_optimize(module), WEFT_OK);
     assert_emits_text(module, "ret i32 3");
-    assert_int_equal(weft_module_link(module, "three.ll", source, sizeof source - 1), WEFT_BAD_CALL);
+    assert_int_equal(weft_module_link(module, "three.ll", source, sizeof source - 1, WEFT_LINK_NEEDED), WEFT_BAD_CALL);
     weft_module_destroy(module);
     weft_context_destroy(context);
 }
