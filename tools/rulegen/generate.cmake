@@ -1,8 +1,7 @@
 # Builds rulegen, and compiles each folder named `rules` to one C file.
 file(GLOB RULEGEN_SOURCES CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
-add_executable(rulegen ${RULEGEN_SOURCES}
+weft_add_generator(rulegen ${RULEGEN_SOURCES}
   src/base/arena.c src/base/buffer.c src/base/failure.c src/base/vector.c src/ir/op.c)
-target_include_directories(rulegen PRIVATE src)
 
 file(GLOB_RECURSE RULE_FILES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.rules)
 list(TRANSFORM RULE_FILES REPLACE "/[^/]*$" "" OUTPUT_VARIABLE RULE_FOLDERS)
@@ -12,8 +11,8 @@ foreach(folder ${RULE_FOLDERS})
   list(FILTER files INCLUDE REGEX "^${folder}/")
   string(MAKE_C_IDENTIFIER ${folder} name)
   add_custom_command(OUTPUT ${GENERATED}/${name}.c
-    COMMAND rulegen ${GENERATED}/${name}.c ${files}
-    DEPENDS rulegen ${files}
-    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR})
+    COMMAND ${GENERATOR} ${GENERATED}/${name}.c ${files}
+    DEPENDS ${GENERATOR} ${files}
+    WORKING_DIRECTORY ${PROJECT_SOURCE_DIR} VERBATIM)
   list(APPEND GENERATED_SOURCES ${GENERATED}/${name}.c)
 endforeach()

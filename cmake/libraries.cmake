@@ -1,0 +1,41 @@
+# libweft, static and shared, and libweft-llvm-c. Every source is compiled once.
+file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
+list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "^src/(cli|llvm-c)/")
+set(SYSTEM_LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+
+# All the code, with its internal names still global. Only the unit tests link against it.
+add_library(weft_library STATIC EXCLUDE_FROM_ALL ${LIBRARY_SOURCES} ${GENERATED_SOURCES})
+set_target_properties(weft_library PROPERTIES
+  OUTPUT_NAME weft-internal POSITION_INDEPENDENT_CODE ON C_VISIBILITY_PRESET hidden)
+target_compile_options(weft_library PRIVATE -fno-lto) # The next step needs machine code.
+target_include_directories(weft_library PUBLIC include src ${GENERATED})
+target_link_libraries(weft_library PUBLIC ${SYSTEM_LIBRARIES})
+set_property(SOURCE src/driver/api.c APPEND PROPERTY COMPILE_DEFINITIONS WEFT_VERSION_TEXT="${PROJECT_VERSION}")
+
+# An archive cannot hide the names that its members share. So they are linked into one object, in which all but the
+# API's can be made local.
+set(SEALED_OBJECT ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
+add_custom_command(OUTPUT ${SEALED_OBJECT}
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:weft_library> -o ${SEALED_OBJECT}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=weft_* ${SEALED_OBJECT}
+  DEPENDS weft_library VERBATIM)
+
+add_library(weft_static STATIC ${SEALED_OBJECT})
+add_library(weft_shared SHARED ${SEALED_OBJECT})
+add_dependencies(weft_shared weft_static) # Or a parallel make would seal the object twice at once.
+foreach(library weft_static weft_shared)
+  set_target_properties(${library} PROPERTIES OUTPUT_NAME weft LINKER_LANGUAGE C)
+  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(${library} PRIVATE ${SYSTEM_LIBRARIES})
+endforeach()
+set_target_properties(weft_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+
+# It holds its own copy of weft, so that the one file works wherever it is put.
+file(GLOB_RECURSE LLVM_C_SOURCES CONFIGURE_DEPENDS src/llvm-c/*.c)
+if(LLVM_C_SOURCES)
+  add_library(weft_llvm_c SHARED ${LLVM_C_SOURCES})
+  set_target_properties(weft_llvm_c PROPERTIES OUTPUT_NAME weft-llvm-c C_VISIBILITY_PRESET default)
+  target_include_directories(weft_llvm_c PRIVATE src)
+  target_link_libraries(weft_llvm_c PRIVATE weft_static)
+  target_link_options(weft_llvm_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/llvm-c.map)
+endif()

@@ -1,0 +1,19 @@
+# The weft program, which sees only the public API, and the links that give it its other names.
+file(GLOB_RECURSE CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
+add_executable(weft ${CLI_SOURCES})
+target_include_directories(weft PRIVATE src)
+target_link_libraries(weft PRIVATE weft_static)
+
+set(COMPILER_NAMES weft-cc weft-c++)
+set(LLVM_NAMES opt llc lli) # These get a folder of their own, so as not to hide LLVM's.
+
+set(folder $<TARGET_FILE_DIR:weft>)
+add_custom_command(TARGET weft POST_BUILD COMMAND ${CMAKE_COMMAND} -E make_directory ${folder}/libexec/weft VERBATIM)
+foreach(name ${COMPILER_NAMES})
+  add_custom_command(TARGET weft POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink $<TARGET_FILE_NAME:weft> ${folder}/${name} VERBATIM)
+endforeach()
+foreach(name ${LLVM_NAMES})
+  add_custom_command(TARGET weft POST_BUILD
+    COMMAND ${CMAKE_COMMAND} -E create_symlink ../../$<TARGET_FILE_NAME:weft> ${folder}/libexec/weft/${name} VERBATIM)
+endforeach()
