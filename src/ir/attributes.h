@@ -204,7 +204,10 @@ extern const Access plain_access; /* All zero: what interning an all-zero Access
 
 typedef struct InlineAssembly {
     const char *text, *constraints; /* Interned, in LLVM's syntax. */
-    uint16_t has_side_effects, aligns_stack, is_intel_syntax, may_unwind;
+    uint8_t has_side_effects, aligns_stack, is_intel_syntax, may_unwind;
+    /* Of `asm goto`, which is an ordinary call with one more result, the exit: an i32 that is 0 if the statement fell
+     * through, and n if it jumped to its nth label. With outputs of type T, the call's type is {T, i32}. */
+    uint32_t label_count;
 } InlineAssembly;
 
 typedef enum LoopHint {

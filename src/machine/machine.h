@@ -179,6 +179,7 @@ typedef struct FrameSlot {
     int64_t offset; /* Given for SLOT_INCOMING, from the first stack argument; frame layout sets the others. */
     uint32_t alignment;
     uint8_t kind;
+    bool is_kept; /* It gets a place although no instruction's `address` names it. */
 } FrameSlot;
 
 typedef struct PoolConstant {
@@ -210,7 +211,7 @@ typedef struct MachineFunction {
     RegSet callee_saved;                    /* From selection: by this function's convention. */
     RegSet written;         /* From the allocator: all that it hands out, and all that is fixed or clobbered. */
     uint32_t outgoing_size; /* The most stack argument bytes of any call. */
-    bool has_calls, calls_returns_twice;
+    bool has_calls, calls_returns_twice, has_assembly_jumps;
     void *target_data;
 } MachineFunction;
 
