@@ -23,6 +23,7 @@ static const OptionRow option_rows[] = {
     {"mtriple", TEXT, FIELD(triple)},
     {"mcpu", TEXT, FIELD(cpu)},
     {"mattr", LIST, FIELD(features)},
+    {"default-mattr", LIST, FIELD(default_features)},
     {"j", NUMBER, FIELD(thread_count), 1, MAX_THREADS},
     {"wave-size", NUMBER, FIELD(wave_size), 4, 128},
     {"force-vector-width", NUMBER, FIELD(forced_vector_width), 0, 256},

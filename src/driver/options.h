@@ -16,6 +16,7 @@ typedef struct Options {
     uint32_t size_attributes; /* What -Os and -Oz add to every function. */
     RelocationModel relocation_model;
     const char *triple, *cpu, *features;
+    const char *default_features; /* For functions that name none. */
     const char *passes;
     uint32_t thread_count;
     uint32_t wave_size; /* Of a dispatch; 0 unless given. */

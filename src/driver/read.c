@@ -48,6 +48,8 @@ static void apply_options(Func *fn, const Options *options, Arena *scratch)
     FuncProperties *properties = &fn->properties;
     if (options->cpu && !properties->cpu)
         properties->cpu = module_intern_string(module, options->cpu);
+    if (options->default_features && !properties->features)
+        properties->features = module_intern_string(module, options->default_features);
     if (options->features) {
         const char *own = properties->features ? properties->features : "";
         properties->features =
