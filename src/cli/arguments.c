@@ -67,26 +67,6 @@ static bool equal(const char *first, const char *second)
     return strcmp(first, second) == 0;
 }
 
-bool refuse_call(const char *before, const char *subject, const char *after)
-{
-    (void)fprintf(stderr, "weft: error: %s%s%s\n", before, subject, after);
-    return false;
-}
-
-ExitStatus report_failure(const WeftContext *context, WeftStatus status)
-{
-    (void)fputs(weft_error(context), stderr);
-    return status == WEFT_BAD_CALL ? STATUS_BAD_CALL : STATUS_BAD_INPUT;
-}
-
-bool pass_option(WeftContext *context, const char *name, const char *value)
-{
-    WeftStatus status = weft_set_option(context, name, value);
-    if (status)
-        report_failure(context, status);
-    return !status;
-}
-
 static bool takes_next_argument(const char *name)
 {
     static const char *const names[] = {"o",
@@ -221,12 +201,6 @@ static void choose_format(const Parser *parser)
 static bool parse(Parser *parser)
 {
     Request *request = parser->request;
-    const char *word = parser->next < parser->end ? *parser->next : "";
-    request->tool = equal(word, "opt")   ? TOOL_OPT
-                    : equal(word, "llc") ? TOOL_LLC
-                    : equal(word, "run") ? TOOL_RUN
-                                         : TOOL_COMPILE;
-    parser->next += request->tool != TOOL_COMPILE;
     if (request->tool == TOOL_RUN && !set_run_defaults(parser->context))
         return false;
     request->optimizes = request->tool == TOOL_COMPILE;
@@ -253,15 +227,17 @@ static bool parse(Parser *parser)
     return true;
 }
 
-ExitStatus parse_arguments(int count, char **arguments, WeftContext *context, Request *request)
+ExitStatus parse_arguments(char **next, char **end, Tool tool, WeftContext *context, Request *request)
 {
-    *request = (Request){.libraries = (const char **)calloc((size_t)count + 1, sizeof *request->libraries),
-                         .bindings = calloc((size_t)count + 1, sizeof *request->bindings),
+    size_t count = (size_t)(end - next);
+    *request = (Request){.tool = tool,
+                         .libraries = (const char **)calloc(count + 1, sizeof *request->libraries),
+                         .bindings = calloc(count + 1, sizeof *request->bindings),
                          .groups = {1, 1, 1}};
     if (!request->libraries || !request->bindings) {
         refuse_call("out of memory", "", "");
         return STATUS_BAD_INPUT;
     }
-    Parser parser = {.next = arguments + 1, .end = arguments + count, .context = context, .request = request};
+    Parser parser = {.next = next, .end = end, .context = context, .request = request};
     return parse(&parser) ? STATUS_SUCCESS : STATUS_BAD_CALL;
 }

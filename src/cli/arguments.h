@@ -1,10 +1,7 @@
 /* cli/arguments.h: what a command line asks for. */
 #pragma once
-#include "weft/weft.h"
+#include "cli/report.h"
 
-#include <stdbool.h>
-
-typedef enum ExitStatus { STATUS_SUCCESS, STATUS_BAD_INPUT, STATUS_BAD_CALL } ExitStatus;
 typedef enum Tool { TOOL_COMPILE, TOOL_OPT, TOOL_LLC, TOOL_RUN } Tool;
 
 typedef struct FileBinding {
@@ -28,11 +25,4 @@ typedef struct Request {
 } Request;
 
 /* Gives the library its own options, and reports a wrong call. Free the request's arrays in any case. */
-ExitStatus parse_arguments(int count, char **arguments, WeftContext *context, Request *request);
-
-/* Prints the three as one error. Returns false. */
-bool refuse_call(const char *before, const char *subject, const char *after);
-/* Prints the library's last error. */
-ExitStatus report_failure(const WeftContext *context, WeftStatus status);
-/* Sets an option of the library, or reports why not. */
-bool pass_option(WeftContext *context, const char *name, const char *value);
+ExitStatus parse_arguments(char **next, char **end, Tool tool, WeftContext *context, Request *request);

@@ -1,22 +1,17 @@
 /* cli/main.c: the `weft` program, a client of the public API. */
 #include "cli/arguments.h"
-#include "cli/assembler.h"
 #include "cli/dxc.h"
 #include "cli/files.h"
 #include "cli/heap.h"
 #include "cli/includes.h"
+#include "cli/output.h"
 #include "cli/run.h"
+#include "cli/words.h"
 
 #include <limits.h>
 #include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
-
-static void log_to_stderr(void *user, const char *text, size_t length)
-{
-    (void)user;
-    (void)fwrite(text, 1, length, stderr);
-}
 
 static const char *input_name(const Request *request)
 {
@@ -41,36 +36,11 @@ static const char *output_path(const Request *request, const WeftModule *module,
     return room;
 }
 
-/* Only once all else has gone well. */
-static ExitStatus write_results(const Request *request, const WeftModule *module, const void *bytes, size_t size)
-{
-    size_t length;
-    const char *remarks = weft_module_remarks(module, &length);
-    char room[PATH_MAX + 8];
-    bool succeeded =
-        (!request->remarks || write_file(request->remarks, remarks, length)) &&
-        (request->discards_output || write_file(output_path(request, module, room, sizeof room), bytes, size));
-    return succeeded ? STATUS_SUCCESS : STATUS_BAD_INPUT;
-}
-
 static ExitStatus emit(const Request *request, WeftContext *context, WeftModule *module)
 {
-    if (request->discards_output && request->format == WEFT_LLVM_TEXT)
-        return write_results(request, module, NULL, 0);
-    bool needs_assembler = request->format == WEFT_OBJECT && weft_module_needs_assembler(module);
-    const void *bytes;
-    size_t size;
-    WeftStatus status = weft_module_emit(module, needs_assembler ? WEFT_ASSEMBLY : request->format, &bytes, &size);
-    if (status)
-        return report_failure(context, status);
-    if (request->discards_output || !needs_assembler)
-        return write_results(request, module, bytes, size);
-    Bytes object = {0};
-    ExitStatus result = assemble(input_name(request), weft_module_triple(module), bytes, size, &object)
-                            ? write_results(request, module, object.data, object.size)
-                            : STATUS_BAD_INPUT;
-    free(object.data);
-    return result;
+    char room[PATH_MAX + 8];
+    const char *path = request->discards_output ? NULL : output_path(request, module, room, sizeof room);
+    return write_module(context, module, input_name(request), &(Destination){request->format, path, request->remarks});
 }
 
 static ExitStatus transform(const Request *request, WeftContext *context, WeftModule *module)
@@ -108,10 +78,10 @@ static ExitStatus compile(const Request *request, WeftContext *context)
     return result;
 }
 
-static ExitStatus run_tool(int count, char **arguments, WeftContext *context)
+static ExitStatus run_tool(char **next, char **end, Tool tool, WeftContext *context)
 {
     Request request;
-    ExitStatus status = parse_arguments(count, arguments, context, &request);
+    ExitStatus status = parse_arguments(next, end, tool, context, &request);
     if (status == STATUS_SUCCESS && !request.is_answered)
         status = compile(&request, context);
     free((void *)request.libraries);
@@ -119,20 +89,68 @@ static ExitStatus run_tool(int count, char **arguments, WeftContext *context)
     return status;
 }
 
-int main(int count, char **arguments)
+typedef struct Command {
+    const char *name;
+    ExitStatus (*run)(char **next, char **end, WeftContext *context); /* Null for a tool. */
+    Tool tool;
+} Command;
+
+static const Command commands[] = {
+    {"opt", .tool = TOOL_OPT},
+    {"llc", .tool = TOOL_LLC},
+    {"run", .tool = TOOL_RUN},
+    {"dxc", .run = run_dxc},
+};
+
+static const Command *find_command(const char *name, size_t length)
+{
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++) {
+        if (strncmp(commands[i].name, name, length) == 0 && !commands[i].name[length])
+            return &commands[i];
+    }
+    return NULL;
+}
+
+/* Such as llc, llc-22, llc22, weft-llc and aarch64-linux-gnu-llc-22.1. */
+static const Command *command_in_name(const char *path)
+{
+    const char *end = path + strlen(path);
+    while (end > path && strchr("0123456789.-", end[-1]))
+        end--;
+    const char *start = end;
+    while (start > path && start[-1] != '-' && start[-1] != '/')
+        start--;
+    return find_command(start, (size_t)(end - start));
+}
+
+static ExitStatus run_command(const Command *command, char **next, char **end)
 {
     WeftContext *context = weft_context_create();
     if (!context) {
-        (void)fputs("weft: error: out of memory\n", stderr);
+        refuse_call("out of memory", "", "");
         return STATUS_BAD_INPUT;
     }
     weft_set_logger(context, log_to_stderr, NULL);
     Bytes included = {0};
     weft_set_includer(context, read_included_file, &included);
-    bool is_dxc = count > 1 && strcmp(arguments[1], "dxc") == 0;
-    ExitStatus status =
-        is_dxc ? run_dxc(arguments + 2, arguments + count, context) : run_tool(count, arguments, context);
+    ExitStatus status = command->run ? command->run(next, end, context) : run_tool(next, end, command->tool, context);
     free(included.data);
     weft_context_destroy(context);
+    return status;
+}
+
+int main(int count, char **arguments)
+{
+    Words words = {0};
+    words_add(&words, count ? arguments[0] : "weft");
+    ExitStatus status = STATUS_BAD_CALL;
+    if (words_add_expanded(&words, arguments + 1, arguments + count)) {
+        char **next = words.items + 1, **end = words.items + words.count;
+        const Command *command = command_in_name(words.items[0]);
+        if (!command && next < end && (command = find_command(*next, strlen(*next))))
+            next++;
+        status = run_command(command ? command : &(Command){.tool = TOOL_COMPILE}, next, end);
+    }
+    words_free(&words);
     return (int)status;
 }

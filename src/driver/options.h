@@ -22,6 +22,7 @@ typedef struct Options {
     uint32_t wave_size; /* Of a dispatch; 0 unless given. */
     uint32_t forced_vector_width, forced_interleave;
     bool forces_slp;
+    bool vectorizes_loops, interleaves_loops, vectorizes_straight_lines, disables_unrolling;
     uint32_t inline_threshold; /* NO_LIMIT leaves it to the level. */
     uint32_t vector_library, scalable_choice;
     bool forces_histograms, discard_value_names;

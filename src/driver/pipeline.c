@@ -128,7 +128,8 @@ static void optimize_function(Worker *worker, Turn *turn)
 
 static bool pack_straight_lines(Worker *worker, bool has_loops)
 {
-    if (worker->context.level < LEVEL_O2 || !RUN(worker, vectorize_straight_lines))
+    if (worker->context.level < LEVEL_O2 || !worker->compilation->options.vectorizes_straight_lines ||
+        !RUN(worker, vectorize_straight_lines))
         return false;
     RUN(worker, simplify);
     if (has_loops)
@@ -154,7 +155,8 @@ static void finish_function(Worker *worker, const Task *task, void *argument)
         RUN(worker, rotate_loops);
         RUN(worker, move_loop_invariants);
     } else if (has_loops) {
-        RUN(worker, reshape_loops);
+        if (!worker->context.vectorizes_on_request || asks_for_vectors(worker->fn))
+            RUN(worker, reshape_loops);
         RUN(worker, rotate_loops);
         RUN(worker, move_loop_invariants);
         if (RUN(worker, interchange_loops)) {

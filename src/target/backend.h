@@ -14,6 +14,10 @@ typedef struct Backend {
     bool (*accepts_triple)(const char *triple);
     const char *data_layout; /* For a module that gives none. */
     bool (*knows_cpu)(const char *cpu);
+    /* Adds the CPUs that it knows and the features that it uses, each with a space after it. May be null. */
+    void (*list_names)(Buffer *cpus, Buffer *features);
+    const char
+        *lookalike_features; /* Those of LLVM's that it does not use, but that are no misspellings. May be null. */
     /* Fills in all of a zeroed `target` but its triple and relocation model, which are set. Of `properties` it may read
      * the CPUs, the features and the vector widths; a null or unknown CPU is the baseline. */
     void (*describe_target)(Target *target, const FuncProperties *properties);

@@ -134,6 +134,8 @@ struct PassContext {
     bool uses_vector_library;                                   /* See target/vector_library.h. */
     bool forces_histograms;                                     /* Into their vector form, whatever the price. */
     uint8_t scalable_choice;                                    /* A ScalableChoice. */
+    bool vectorizes_on_request, interleaves_on_request;         /* Only where a pragma or a forced factor asks. */
+    bool unrolls_on_request;                                    /* Likewise. */
     bool forces_slp;                                            /* Whatever the price. */
     uint32_t forced_vector_width, forced_interleave;            /* 0 unless given. */
     void (*report_remark)(void *listener, const Remark *about); /* Null if no one listens. See target/remarks.h. */

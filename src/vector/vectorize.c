@@ -37,6 +37,8 @@ static bool is_wanted(Plan *plan, const Loop *loop)
                            "its function may not use vector registers; compile without -mno-implicit-float");
     if (context->level == LEVEL_O1 && !hints_ask_for_vectors(hints))
         return plan_refuse(plan, 0, "AllDisabled", "-O1 does only the loops with a pragma; give -O2");
+    if (context->vectorizes_on_request && !hints_ask_for_vectors(hints))
+        return plan_refuse(plan, 0, "AllDisabled", "-vectorize-loops=false does only the loops with a pragma");
     if (context->for_size && !width && !(hints.flags & LOOP_VECTORIZE))
         return plan_refuse(plan, 0, "NoTailLoopWithOptForSize",
                            "it is optimized for size; '#pragma clang loop vectorize(enable)' overrides that");

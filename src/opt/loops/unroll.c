@@ -122,7 +122,8 @@ static bool is_worth_unrolling_fully(Unroller *unroller, const Loop *loop, const
     uint32_t trips = (uint32_t)counts->whole.maximum + 1;
     if (trips == 1)
         return true;
-    if (hints.flags & LOOP_NO_UNROLL || (hints.unroll_count && hints.unroll_count < trips))
+    if (hints.flags & LOOP_NO_UNROLL || (hints.unroll_count && hints.unroll_count < trips) ||
+        (sweep->context->unrolls_on_request && !asks_for_unrolling(hints)))
         return false;
     Forecast forecast = forecast_copy(sweep, loop);
     uint32_t whole_size = loop_size_estimate(sweep->fn, loop);
@@ -231,6 +232,8 @@ static uint32_t partial_factor(LoopSweep *sweep, const Loop *loop, Induction *in
         hints.unroll_count = hints.interleave_count; /* It has stayed scalar. */
     if (hints.unroll_count)
         return 1U << log2_floor(MIN(MIN(hints.unroll_count, MAX_TRIPS), REQUESTED_SIZE / size));
+    if (context->unrolls_on_request && !(hints.flags & LOOP_UNROLL))
+        return 1;
     uint32_t most_blocks = context->level >= LEVEL_O3 ? PARTIAL_BLOCKS_AT_O3 : 1;
     /* A GPU's own compiler unrolls the others. */
     if (context->target->runs_threads_in_lockstep)
@@ -278,7 +281,8 @@ static void unroll_partly(LoopSweep *sweep, const Loop *loop, Induction *inducti
 
 static bool unroll(Func *fn, const PassContext *context, bool is_late)
 {
-    Unroller unroller = {.awaits_vectorizer = !is_late && context->target->vector_bits && context->level >= LEVEL_O2};
+    Unroller unroller = {.awaits_vectorizer = !is_late && context->target->vector_bits && context->level >= LEVEL_O2 &&
+                                              !context->vectorizes_on_request};
     LoopSweep *sweep = &unroller.sweep;
     if (!loop_sweep_begin(sweep, fn, context))
         return false;

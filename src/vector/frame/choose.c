@@ -268,6 +268,8 @@ bool choose_factor(Plan *plan, uint32_t assumed_iterations, Choice *choice)
     LoopHints hints = plan_hints(plan);
     Factor wanted = {requested(context->forced_vector_width, hints.vector_width, plan->max_width),
                      requested(context->forced_interleave, hints.interleave_count, plan->max_interleave)};
+    if (context->interleaves_on_request && !wanted.interleave)
+        wanted.interleave = 1;
     ExitCount count = plan->counts->whole;
     Chooser chooser = {plan, MIN(count.maximum, assumed_iterations) + plan->may_finish,
                        .knows_iterations =

@@ -1,0 +1,18 @@
+/* cli/words.h: lists of words, such as command lines, and the response files that stand for them. */
+#pragma once
+#include <stdbool.h>
+#include <stddef.h>
+
+/* Starts as all zero. It owns its words, and a null follows the last once there is one. */
+typedef struct Words {
+    char **items;
+    size_t count, capacity;
+} Words;
+
+void words_add(Words *words, const char *word);
+void words_free(Words *words);
+/* Adds the words of a text, quoted as for GNU's tools. It may have a byte-order mark and CRLF line ends. */
+void words_add_quoted(Words *words, const char *text, size_t size);
+/* Adds the arguments, with the words of FILE in place of each @FILE, in those too. As in gcc and LLVM, paths are
+ * relative to the current folder, and one that names no file stays as it is. Prints an error if it returns false. */
+bool words_add_expanded(Words *words, char *const *next, char *const *end);
