@@ -244,13 +244,17 @@ typedef struct LaunchBounds {
     uint32_t least_resident_blocks, most_registers, most_cluster_blocks;
 } LaunchBounds;
 
+typedef struct DebugNode DebugNode; /* See ir/debug.h. */
+
+/* A source function, or a block of one. The file is the block's, and the rest is the function's. */
 typedef struct SourceScope {
     const char *name, *linkage_name, *file, *directory; /* Interned, never null. */
     uint64_t line;
+    const DebugNode *node; /* Null unless it was read from metadata. */
 } SourceScope;
 
 typedef struct Location {
-    const SourceScope *scope; /* The enclosing source function. */
+    const SourceScope *scope;
     const struct Location *inlined_at;
     uint32_t line, column;
     uint64_t position; /* In weft's own input, for errors; 0 if that is not the source. Then the rest may be 0. */

@@ -76,15 +76,24 @@ typedef struct FuncProperties {
     uint32_t constant_count;                              /* Numbers the results of module_add_constant. */
 } FuncProperties;
 
+/* A variable or a label of the source. It is no use of its address, which may be deleted under it. */
+typedef struct DebugDeclaration {
+    const DebugNode *entity, *expression;
+    const Location *location;
+    Value address; /* Of a variable, before its expression is applied; 0 if it has none. */
+    Block block;   /* Of a label. */
+} DebugDeclaration;
+
 struct Func {
     Module *module;
     Global *global;
     const Signature *signature; /* The body's own. Starts as the global's; legalization rewrites only this one. */
     FuncProperties properties;
-    Inst *insts;                      /* Parameter i is value i + 1. */
-    BlockInfo *blocks;                /* The entry has no predecessors. */
-    uint32_t inst_count, block_count; /* The sizes for side tables: one more than the last index. */
-    const Location **locations;       /* By value, null where unknown; null unless Module.has_locations. */
+    Inst *insts;                           /* Parameter i is value i + 1. */
+    BlockInfo *blocks;                     /* The entry has no predecessors. */
+    uint32_t inst_count, block_count;      /* The sizes for side tables: one more than the last index. */
+    const Location **locations;            /* By value, null where unknown; null unless Module.has_locations. */
+    VECTOR(DebugDeclaration) declarations; /* Only a function that is never optimized has any. */
     /* From a text reader, for the values and blocks that it made; each may be null. Dropped by func_compact. */
     const Position *positions;
     const char **value_names, **block_names;

@@ -107,8 +107,11 @@ struct Module {
     bool has_semantic_interposition;
     bool reflects_flushing, reflects_precise_roots; /* The flags nvvm-reflect-ftz and nvvm-reflect-prec-sqrt. */
     bool has_locations;
-    bool has_coroutines;   /* As it was read. */
-    struct Shader *shader; /* Null unless it is one: see shader/shader.h. */
+    bool wants_line_tables;  /* Also for the locations that come from no metadata. */
+    bool keeps_variables;    /* Nothing will be optimized. Set before reading. */
+    struct DebugInfo *debug; /* Null if no debug metadata was read: see ir/debug.h. */
+    bool has_coroutines;     /* As it was read. */
+    struct Shader *shader;   /* Null unless it is one: see shader/shader.h. */
     VECTOR(Global *) globals;
     VECTOR(Comdat *) comdats;
     RuleGate *rule_gate;

@@ -31,6 +31,10 @@ struct FrameHooks {
     void (*finish)(MachineFunction *function);
     /* A constant: where the C library keeps the stack protector's secret. */
     Value (*stack_guard_address)(Func *fn);
+    /* For debuggers: the register from which the finished frame's body reaches a slot, and DWARF's number for it or for
+     * any other register that can hold a pointer. */
+    Reg (*locate_slot)(const MachineFunction *function, uint32_t slot, int32_t *offset);
+    unsigned (*dwarf_register)(Reg reg);
 };
 
 typedef struct SlotArea {

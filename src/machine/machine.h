@@ -114,7 +114,7 @@ typedef struct MachineInst {
     uint8_t size;    /* The target's own: the operand size in bytes. */
     uint8_t variant; /* The target's own: a condition, say. */
     uint32_t operand_count;
-    uint32_t position; /* The allocator's own. */
+    uint32_t position; /* The allocator's own, and later machine/variables.h's. */
     union {
         int64_t immediate;
         const void *data;
@@ -212,6 +212,7 @@ typedef struct MachineFunction {
     RegSet written;         /* From the allocator: all that it hands out, and all that is fixed or clobbered. */
     uint32_t outgoing_size; /* The most stack argument bytes of any call. */
     bool has_calls, calls_returns_twice, has_assembly_jumps;
+    struct VariablePlaces *variables; /* Null if it declares none: see machine/variables.h. */
     void *target_data;
 } MachineFunction;
 

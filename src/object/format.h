@@ -24,5 +24,9 @@ typedef struct ObjectFormat {
     /* Unwinding, with DWARF's register numbers. The frame address is the stack pointer before the call. */
     uint32_t unwind_section_type; /* Of .eh_frame. */
     uint8_t stack_pointer, return_address;
+    /* For debuggers: a pointer-sized offset in thread-local storage, as a relocation and in text. 0 if there is none.
+     */
+    uint32_t thread_offset_relocation;
+    const char *thread_offset_suffix;
     uint8_t pushed_by_call; /* Bytes: the size of the return address if the call pushes it, otherwise 0. */
 } ObjectFormat;

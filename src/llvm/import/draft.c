@@ -8,7 +8,7 @@ void draft_begin(Importer *importer, Symbol *symbol)
     draft->serial++;
     draft->body.count = draft->leaves.count = draft->positions.count = draft->locations.count = 0;
     draft->extra.count = draft->blocks.count = draft->edges.count = draft->labels.count = 0;
-    draft->late_attachments.count = draft->invoke_count = 0;
+    draft->late_attachments.count = draft->declarations.count = draft->invoke_count = 0;
     draft->has_doubtful_lifetimes = false;
     VECTOR_PUSH(importer->arena, draft->blocks, (DraftBlock){0});
     draft_add(importer, OP_DELETED, TYPE_VOID, 0, 0, 0, 0);

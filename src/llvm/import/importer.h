@@ -34,6 +34,7 @@ typedef struct Symbol {
     bool is_definition;
     FuncProperties properties;
     EntryAttributes entry;
+    IndexVector debug_nodes; /* What `!dbg` attaches to a variable. */
     /* Set by declare_symbol. An intrinsic has a global only if it is a back end's. */
     Global *global;
     bool is_declared, is_intrinsic;
@@ -79,6 +80,7 @@ typedef struct Draft {
     VECTOR(DraftEdge) edges;
     IndexVector labels; /* The block of each label that edges and phis name. */
     VECTOR(LateAttachment) late_attachments;
+    VECTOR(DebugDeclaration) declarations;
     uint32_t invoke_count;
     bool in_constant; /* Instructions go to the start of the entry block, if anything uses them. */
     bool has_doubtful_lifetimes;
@@ -99,6 +101,7 @@ struct Importer {
     VECTOR(BlockAddress) block_addresses;
     IndexVector stack; /* Operands being collected. Whoever pushes also pops. */
     Draft draft;
+    struct DebugImport *debug; /* Private to debug.c. */
 
     /* Of a library; see link.h. These hold indices into `symbols`. */
     StringMap exports;
