@@ -43,6 +43,7 @@ static const OptionRow option_rows[] = {
     {"pass-remarks-analysis", PATTERN, FIELD(remark_patterns[REMARK_ANALYSIS])},
     {"pass-remarks-filter", PATTERN, FIELD(remark_filter)},
     {"keep-remarks", SWITCH, FIELD(keeps_remarks)},
+    {"diagnostics-show-option", SWITCH, FIELD(shows_remark_option)},
     {"cost-kind", CHOICE, FIELD(cost_kind), .choices = "throughput,latency,code-size,size-latency,all"},
     {"profile", TEXT, FIELD(hlsl.profile)},
     {"entry", TEXT, FIELD(hlsl.entry)},

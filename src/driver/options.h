@@ -31,7 +31,7 @@ typedef struct Options {
     bool verify_each, verify_allocation, time_passes, print_after_all, print_changed, count_rules;
     const char *print_before, *print_after, *printed_functions, *disabled_passes, *disabled_rules;
     const char *remark_patterns[REMARK_KIND_COUNT], *remark_filter;
-    bool keeps_remarks;
+    bool keeps_remarks, shows_remark_option;
     uint32_t cost_kind;
     uint32_t function_limit, pass_limit, rule_limit;
 } Options;

@@ -35,6 +35,9 @@ static void write_line(const Worker *worker, const Remark *about)
                       worker->fn->global->name);
     for (uint32_t i = 0; i < about->argument_count; i++)
         buffer_text(out, about->arguments[i].text);
+    static const char *const clang_flags[REMARK_KIND_COUNT] = {"-Rpass", "-Rpass-missed", "-Rpass-analysis"};
+    if (worker->compilation->options.shows_remark_option)
+        buffer_format(out, " [%s=%s]", clang_flags[about->kind], about->pass);
     buffer_byte(out, '\n');
 }
 
