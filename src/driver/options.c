@@ -24,6 +24,13 @@ static const OptionRow option_rows[] = {
     {"mcpu", TEXT, FIELD(cpu)},
     {"mattr", LIST, FIELD(features)},
     {"default-mattr", LIST, FIELD(default_features)},
+    {"function-sections", SWITCH, FIELD(sections.splits_functions)},
+    {"data-sections", SWITCH, FIELD(sections.splits_data)},
+    {"unique-section-names", SWITCH, FIELD(sections.has_unique_names)},
+    {"nozero-initialized-in-bss", SWITCH, FIELD(sections.stores_zeros)},
+    {"code-model", CHOICE, FIELD(code_model), .choices = "default,tiny,small,kernel,medium,large"},
+    {"disable-tail-calls", SWITCH, FIELD(forbids_tail_calls)},
+    {"stackrealign", SWITCH, FIELD(realigns_stack)},
     {"j", NUMBER, FIELD(thread_count), 1, MAX_THREADS},
     {"wave-size", NUMBER, FIELD(wave_size), 4, 128},
     {"force-vector-width", NUMBER, FIELD(forced_vector_width), 0, 256},
@@ -80,6 +87,7 @@ Options options_default(void)
 {
     return (Options){
         .level = LEVEL_O2,
+        .sections.has_unique_names = true,
         .thread_count = 1,
         .vectorizes_loops = true,
         .interleaves_loops = true,

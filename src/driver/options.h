@@ -15,6 +15,9 @@ typedef struct Options {
     OptimizationLevel level;
     uint32_t size_attributes; /* What -Os and -Oz add to every function. */
     RelocationModel relocation_model;
+    SectionOptions sections;
+    uint32_t code_model; /* A CodeModel. */
+    bool forbids_tail_calls, realigns_stack;
     const char *triple, *cpu, *features;
     const char *default_features; /* For functions that name none. */
     const char *passes;

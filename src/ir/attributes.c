@@ -6,6 +6,7 @@
 static_assert(sizeof(Parameter) == 40 && sizeof(Signature) == 64 && sizeof(Access) == 56, "no padding");
 
 const Access plain_access = {0};
+const CodeRequests no_requests = {0};
 
 static size_t signature_size(uint32_t count)
 {

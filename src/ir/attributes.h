@@ -32,6 +32,10 @@ typedef enum ParameterAttribute {
     PARAM_IS_MEMBER = 1 << 22,             /* Set by legalization on the parts of an aggregate... */
     PARAM_CONTINUES_ARRAY = 1 << 23,       /* ...and on those of an array, but for the first. */
     PARAM_GRID_CONSTANT = 1 << 24,         /* All threads of a kernel see this byval argument at one address. */
+    /* allocsize: the result points to so many bytes, or to the product of the two. The result has the same bits, so
+     * that the loss of a parameter shows. */
+    PARAM_ALLOCATED_SIZE = 1 << 29,
+    PARAM_ALLOCATED_COUNT = 1 << 30,
     PARAM_ABI = ((1 << 8) - 1) | PARAM_STACK_ALIGNED_8 | PARAM_STACK_ALIGNED_16,
 } ParameterAttribute;
 
@@ -82,6 +86,7 @@ typedef enum FunctionAttribute {
     FUNCTION_NOIMPLICITFLOAT = 1 << 29,
     FUNCTION_STRICTFP = 1 << 30,
 } FunctionAttribute;
+#define FUNCTION_NOCF_CHECK (1U << 31) /* An enum cannot hold it. */
 
 /* What a function is known not to do, so that 0 is the safe answer and facts combine with `|`. */
 typedef enum MemoryPromise {

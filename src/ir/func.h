@@ -68,8 +68,9 @@ typedef struct FuncProperties {
     bool flushes_denormals;            /* Operations on f32 may take them for zero. */
     uint8_t frame_pointer;
     bool probes_stack;
+    bool forbids_jump_tables; /* It asks for that, or a function that was inlined did. */
     bool is_postponed;        /* The pipeline has not optimized it yet, expecting to inline it. */
-    uint8_t stack_protector;  /* 0 none, 1 ssp, 2 sspstrong, 3 sspreq */
+    uint8_t stack_protector;  /* A StackProtector. */
     uint8_t scope_count;      /* Alias scopes in use. */
     uint32_t stack_alignment; /* alignstack; 0 if not given. */
     uint32_t prefer_vector_width, min_legal_vector_width; /* 0 if not given; then any width may be needed. */

@@ -7,6 +7,7 @@
 #include "base/vector.h"
 #include "ir/attributes.h"
 #include "ir/layout.h"
+#include "ir/requests.h"
 
 #include <pthread.h>
 
@@ -75,11 +76,14 @@ struct Global {
     bool is_only_named;          /* No parameter, result or memory holds an address in it. */
     bool is_coroutine_intrinsic; /* llvm.coro.*: called like any function until coroutines are split. */
     bool is_shader_operation;    /* dx.op.*: see shader/operations.h. */
+    bool is_only_called;         /* Known only during code generation, and only if branches are marked. */
     bool is_removed;             /* Nothing refers to it, and it is not emitted. */
+    uint8_t code_model;          /* A CodeModel, of a variable. */
     uint32_t alignment;          /* In bytes. Given for every sized variable; 0 leaves a function's to the target. */
     uint32_t address_space;
     const char *section;
     Comdat *comdat;
+    const CodeRequests *requests; /* Null if there are none: see global_requests. */
 
     Type value_type;          /* Of a variable or an alias of one. */
     Initializer *initializer; /* Null for a declaration. */
@@ -87,6 +91,9 @@ struct Global {
     const Signature *signature; /* Of a function, an ifunc or an alias of a function. */
     Func *body;                 /* Null for a declaration. */
     uint32_t target_intrinsic;  /* Nonzero for an llvm.<target>.* function: the back end's number for it. */
+
+    /* Data before a function's entry, and at it. Each is null, or a variable that is no member of the module. */
+    const Global *prefix, *prologue;
 
     Global *target; /* The aliasee, the resolver, or a label's function. */
     int64_t target_offset;
@@ -104,6 +111,10 @@ struct Module {
     const char *assembly; /* Module-level; null if there is none. */
     DataLayout layout;
     uint8_t pic_level, pie_level;
+    ModuleRequests requests;
+    VECTOR(const char *) producers; /* llvm.ident; interned. */
+    bool has_diagnosed_calls;       /* Some global has a call_error or a call_warning. */
+    bool may_warn;                  /* Code generation may. */
     bool has_semantic_interposition;
     bool reflects_flushing, reflects_precise_roots; /* The flags nvvm-reflect-ftz and nvvm-reflect-prec-sqrt. */
     bool has_locations;
@@ -170,6 +181,11 @@ bool signature_matches(const Signature *call, const Signature *callee);
 const Signature *signature_with_callee_facts(Module *module, const Signature *call, const Signature *callee);
 /* Any thread. What holds for an access that stands for both. They have the same ordering. */
 const Access *access_intersect(Module *module, const Access *first, const Access *second);
+
+static inline const CodeRequests *global_requests(const Global *global)
+{
+    return global->requests ? global->requests : &no_requests;
+}
 
 static inline bool global_is_local(const Global *global)
 {

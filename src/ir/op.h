@@ -103,6 +103,12 @@ static inline bool op_is_dot_product(unsigned op)
     return op >= OP_UDOT && op <= OP_USDOT;
 }
 
+typedef enum StrictFlag {
+    STRICT_OPCODE = 0xffff,
+    STRICT_SIGNALS = 1 << 16, /* A comparison that takes even a quiet NaN for invalid. */
+    STRICT_IGNORES_EXCEPTIONS = 1 << 17,
+} StrictFlag;
+
 typedef enum InstFlag {
     FLAG_NSW = 1 << 0,
     FLAG_NUW = 1 << 1,

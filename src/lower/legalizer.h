@@ -269,6 +269,9 @@ bool lacks_short_arithmetic(const Legalizer *self, Type type);
 /* Rounds the f32 that came of basic arithmetic on such. */
 Value round_short_result(Legalizer *self, Type type, Value result);
 
+/* strict_floats.c */
+Value lower_strict(Legalizer *self, const Inst *inst);
+
 /* float_sums.c: 0 if the general way with reductions is as good. */
 Value expand_float_sum(Legalizer *self, const Inst *inst);
 

@@ -124,7 +124,8 @@ struct Lowering {
     bool passes_clean_booleans;  /* An i1 is extended to a byte even without zeroext. */
     uint8_t inline_access_count; /* A block operation that needs more stores than this is a call. */
     bool has_jump_tables;
-    bool has_full_assembly; /* `asm goto`, and operands that take several registers. */
+    bool has_float_environment; /* It selects PINNED, GET_ROUNDING and SET_ROUNDING. */
+    bool has_full_assembly;     /* `asm goto`, and operands that take several registers. */
     /* Another compiler picks the instructions, so division by constants stays as it is. So do switches and calls,
      * whatever their types. Integers of under 32 bits need not be legal. */
     bool is_for_driver;

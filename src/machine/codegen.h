@@ -8,6 +8,7 @@ typedef struct CompiledFunction CompiledFunction;
 
 typedef struct CodegenOptions {
     bool writes_text;
+    SectionOptions sections;
     /* Called after each step ("select", "allocate", "frame", "layout", "emit") to time it, or to print the function
      * with machine/print.h. May be null. */
     void (*after_step)(void *observer, const char *step, const MachineFunction *function);
@@ -21,6 +22,9 @@ bool codegen_needs_assembler(const Module *module, const Target *target);
 /* Any thread. Works in context->scratch, and may change the body. The result lives in `arena` and refers only to the
  * module and its globals, so the body may be discarded. */
 CompiledFunction *codegen_function(Func *fn, const PassContext *context, const CodegenOptions *options, Arena *arena);
+
+/* Of its fixed frame, in bytes. */
+uint64_t codegen_frame_size(const CompiledFunction *function);
 
 /* After module_end_shared. The whole file, in `arena`: the functions in the order given (nulls are skipped), then every
  * variable, alias and ifunc that is neither removed nor available_externally. Any other function is undefined. */

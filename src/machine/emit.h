@@ -16,6 +16,8 @@
 
 /* The frame. */
 
+struct Builder;
+
 struct FrameHooks {
     /* Decides what to save and where everything goes, with frame_lay_out_slots, and leaves the instructions alone.
      * Returns whether the prologue may be left out of the paths that do not need it. An instruction needs it if it is a
@@ -29,8 +31,8 @@ struct FrameHooks {
     void (*write_epilogue)(MachineFunction *function, Block block, MachineInst *before);
     /* Turns slots into real addresses. Also the place to expand copies, spills and pseudo-instructions. */
     void (*finish)(MachineFunction *function);
-    /* A constant: where the C library keeps the stack protector's secret. */
-    Value (*stack_guard_address)(Func *fn);
+    /* Where the stack protector's secret is. */
+    Value (*stack_guard_address)(struct Builder *builder);
     /* For debuggers: the register from which the finished frame's body reaches a slot, and DWARF's number for it or for
      * any other register that can hold a pointer. */
     Reg (*locate_slot)(const MachineFunction *function, uint32_t slot, int32_t *offset);
@@ -51,6 +53,7 @@ typedef enum FrameNote {
     FRAME_ADDRESS_IS, /* The frame address is now the register plus the offset. */
     FRAME_SAVED_AT,   /* The caller's value of the register is now at the frame address plus the (negative) offset. */
     FRAME_RESTORED,   /* It is back in the register. Not needed in an epilogue, unless its slot is then overwritten. */
+    FRAME_SIGNING_TOGGLED, /* The return address has been signed, or authenticated. */
 } FrameNote;
 
 /* A MACHINE_FRAME_NOTE, to be inserted after the instruction that makes it true. Notes follow control flow: emission

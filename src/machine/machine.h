@@ -179,7 +179,8 @@ typedef struct FrameSlot {
     int64_t offset; /* Given for SLOT_INCOMING, from the first stack argument; frame layout sets the others. */
     uint32_t alignment;
     uint8_t kind;
-    bool is_kept; /* It gets a place although no instruction's `address` names it. */
+    bool is_kept;     /* It gets a place although no instruction's `address` names it. */
+    uint8_t exposure; /* To overruns, if the frame has a guard. The most exposed lie nearest to that. */
 } FrameSlot;
 
 typedef struct PoolConstant {
@@ -211,6 +212,8 @@ typedef struct MachineFunction {
     RegSet callee_saved;                    /* From selection: by this function's convention. */
     RegSet written;         /* From the allocator: all that it hands out, and all that is fixed or clobbered. */
     uint32_t outgoing_size; /* The most stack argument bytes of any call. */
+    uint64_t frame_size;    /* From planning the frame: without the return address and dynamic allocas. */
+    uint32_t patch_offset;  /* In bytes, of the no-ops at the entry. */
     bool has_calls, calls_returns_twice, has_assembly_jumps;
     struct VariablePlaces *variables; /* Null if it declares none: see machine/variables.h. */
     void *target_data;

@@ -20,6 +20,10 @@ typedef struct ObjectFormat {
     bool (*has_variant_convention)(const Module *module, const Signature *signature);
     uint8_t variant_flag;
     const char *variant_directive;
+    /* The GNU property that lists what all code of a module is fit for, and its bits; the second may be null. */
+    uint32_t feature_property;
+    uint32_t (*feature_bits)(const Module *module);
+    uint32_t large_data_flag; /* Of a section that may be out of the reach of code; 0 if there is none. */
 
     /* Unwinding, with DWARF's register numbers. The frame address is the stack pointer before the call. */
     uint32_t unwind_section_type; /* Of .eh_frame. */

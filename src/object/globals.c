@@ -287,7 +287,7 @@ static const Global *find_list(const Module *module, const char *name)
 
 ModuleObject module_object_begin(Object *object, const Module *module)
 {
-    ModuleObject output = {object, module, NEW_ARRAY(object->arena, Symbol *, module->globals.count),
+    ModuleObject output = {object, module, .symbols = NEW_ARRAY(object->arena, Symbol *, module->globals.count),
                            NEW_ARRAY(object->arena, Group, module->comdats.count),
                            NEW_ARRAY(object->arena, bool, module->globals.count)};
     const Global *used = find_list(module, "llvm.used");

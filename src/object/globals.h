@@ -9,6 +9,7 @@ typedef struct ModuleObject {
     Symbol **symbols;  /* By global; made when first asked for. */
     Group *groups;     /* By comdat. */
     bool *is_retained; /* By global: listed in llvm.used. */
+    SectionOptions options;
 } ModuleObject;
 
 /* Writes the module's own assembly, if it is text. */
@@ -21,6 +22,12 @@ Symbol *module_object_symbol(ModuleObject *output, const Global *global);
 Group *module_object_group(ModuleObject *output, const Global *global);
 /* Switches to the section of a function or variable, aligns it, and defines its symbol there. */
 Symbol *module_object_define(ModuleObject *output, const Global *global, uint32_t alignment);
+/* Only the first of those steps. */
+void module_object_enter(ModuleObject *output, const Global *global);
+/* Switches to a section for data that is needed only as long as `function` is. */
+void module_object_enter_table(ModuleObject *output, const Global *function, SectionTraits traits);
+/* The initializer of a variable, here. */
+void module_object_write_contents(ModuleObject *output, const Global *variable);
 /* For a constant whose address does not matter: a section where the linker merges equal ones, if there is one. */
 SectionTraits section_for_constant(uint64_t size, uint32_t alignment);
 

@@ -55,6 +55,7 @@ typedef struct Relocation {
 
 struct Section {
     SectionTraits traits;
+    const Symbol *owner;     /* See object_switch_to_own. */
     uint32_t unique_number;  /* Not 0 if the name and group do not tell it from another section. */
     uint32_t next_with_hash; /* Continues the chain of Object.section_numbers. */
 
@@ -88,6 +89,8 @@ Symbol *object_new_symbol(Object *object, const char *prefix, const char *name);
 
 /* The functions below write to this section, which is added if it is new. */
 void object_switch_to(Object *object, const SectionTraits *traits);
+/* The same for a section that only `owner` uses. With SHF_LINK_ORDER it stays or goes with that symbol's section. */
+void object_switch_to_own(Object *object, const SectionTraits *traits, const Symbol *owner);
 void object_align(Object *object, uint32_t alignment);
 void object_define(Object *object, Symbol *symbol);
 /* Gives a symbol the size of all that was written since its definition. */

@@ -7,6 +7,7 @@ typedef enum UnwindAction {
     UNWIND_SET_FRAME_OFFSET, /* The same, where the register is as before. */
     UNWIND_SAVE,             /* The register is at the frame address plus the offset. */
     UNWIND_RESTORE,          /* The register is as it was on entry. */
+    UNWIND_TOGGLE_SIGNING,   /* Of the return address, on AArch64. */
 } UnwindAction;
 
 typedef struct UnwindStep {
@@ -30,6 +31,7 @@ typedef struct UnwindEntry {
     Symbol *exception_table;
     const uint8_t *program; /* This and the sizes are for ELF only. */
     uint32_t program_size, code_size;
+    bool signs_with_b_key;
 } UnwindEntry;
 
 /* These go before and after the function's code. The second may switch sections. */

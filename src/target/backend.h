@@ -13,6 +13,7 @@ typedef struct ShaderFormat {
 typedef struct Backend {
     bool (*accepts_triple)(const char *triple);
     const char *data_layout; /* For a module that gives none. */
+    bool marks_code;         /* It obeys the CodeRequests that add instructions to a function. */
     bool (*knows_cpu)(const char *cpu);
     /* Adds the CPUs that it knows and the features that it uses, each with a space after it. May be null. */
     void (*list_names)(Buffer *cpus, Buffer *features);

@@ -4,7 +4,7 @@
  * the stack arguments of calls. Dynamic allocas go between the last two. A small, plain frame has its slots above the
  * saved registers instead, so that the first store and the last load make and drop all of it. */
 #include "backends/aarch64/sve/sve.h"
-#include "ir/constant.h"
+#include "ir/builder.h"
 
 enum { FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29), DWARF_V0 = 64, MAX_SAVES = 64, SMALL_FRAME = 496 };
 
@@ -178,8 +178,9 @@ void a64_resolve_frame_address(const MachineFunction *function, MachineAddress *
         *address = a64_address_from(A64_SP, offset + facts->saved_size + facts->reserved_size);
 }
 
-static Value stack_guard_address(Func *fn)
+static Value stack_guard_address(Builder *builder)
 {
+    Func *fn = builder->fn;
     return constant_global(fn, module_declare_variable(fn->module, "__stack_chk_guard"), 0);
 }
 

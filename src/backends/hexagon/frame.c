@@ -4,7 +4,7 @@
  * Dynamic allocas go between the last two. A frame always has its pointer, since allocframe costs no more than moving
  * r29. */
 #include "backends/hexagon/function.h"
-#include "ir/constant.h"
+#include "ir/builder.h"
 
 enum { FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29), RECORD_SIZE = 8, PAIR_SIZE = 8, EVEN_REGISTERS = 0x55555555 };
 
@@ -98,8 +98,9 @@ Reg hex_frame_base(const MachineFunction *function, const MachineAddress *addres
     return facts->has_frame ? HEX_FP : HEX_SP;
 }
 
-static Value stack_guard_address(Func *fn)
+static Value stack_guard_address(Builder *builder)
 {
+    Func *fn = builder->fn;
     return constant_global(fn, module_declare_variable(fn->module, "__stack_chk_guard"), 0);
 }
 

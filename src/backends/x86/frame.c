@@ -4,7 +4,7 @@
  * slots, and the stack arguments of calls. Dynamic allocas go between the last two. */
 #include "backends/x86/frame.h"
 
-#include "ir/constant.h"
+#include "ir/builder.h"
 
 enum { RED_ZONE_SIZE = 128, THREAD_GUARD_OFFSET = 0x28, FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29) };
 
@@ -185,8 +185,9 @@ void x86_resolve_frame_address(const MachineFunction *function, MachineAddress *
     address->displacement += offset;
 }
 
-static Value stack_guard_address(Func *fn)
+static Value stack_guard_address(Builder *builder)
 {
+    Func *fn = builder->fn;
     return constant_bits(fn, type_pointer(X86_ADDRESS_SPACE_FS), THREAD_GUARD_OFFSET);
 }
 

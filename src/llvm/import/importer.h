@@ -169,5 +169,7 @@ Text symbol_name(const Symbol *symbol);
 void describe_global(Importer *importer, Symbol *symbol, Global *global);
 /* Its name is `stem` and a number from `number` on. */
 Global *add_with_fresh_name(Importer *importer, GlobalKind kind, const char *stem, uint32_t number);
+/* Gives a function its prefix data, or its prologue data, from Importer.constants[id]. */
+const Global *import_function_data(Importer *importer, const Global *function, uint64_t id);
 /* The same label for the same function and block. */
 Global *import_block_address(Importer *importer, Global *function, Text block);

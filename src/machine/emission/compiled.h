@@ -46,7 +46,9 @@ struct CompiledFunction {
     const uint8_t *code, *unwind_program;
     uint32_t code_size, unwind_program_size, alignment;
     uint32_t fixup_count, pool_count, jump_table_count, label_count;
-    bool has_unwind_entry;
+    uint32_t patch_offset;
+    uint64_t frame_size;
+    bool has_unwind_entry, signs_with_b_key;
     const Fixup *fixups;
     const PoolConstant *pool;
     const JumpTable *jump_tables; /* Their entries are places. */

@@ -4,7 +4,7 @@
 #include "machine/emit.h"
 #include "machine/frame/frame.h"
 
-enum { PROTECTS_BUFFERS = 1, PROTECTS_ALWAYS = 3, LEAST_BUFFER_SIZE = 8, INTACT_WEIGHT = 1 << 20 };
+enum { LEAST_BUFFER_SIZE = 8, INTACT_WEIGHT = 1 << 20 };
 
 static bool is_plain_use(const Inst *user, uint32_t operand)
 {
@@ -52,8 +52,8 @@ Value protect_stack(Func *fn, const Target *target)
         (fn->properties.stack_protector != PROTECTS_ALWAYS && !may_overrun_frame(fn)))
         return 0;
     Type word = type_int(target->register_bits);
-    Value secret = target->machine->frame->stack_guard_address(fn);
     Builder builder = {.fn = fn, .block = ENTRY_BLOCK, .before = fn->blocks[ENTRY_BLOCK].first};
+    Value secret = target->machine->frame->stack_guard_address(&builder);
     Value guard = build_alloca(&builder, target->register_bits / 8, log2_floor(target->register_bits / 8));
     build_unfolded(&builder, &(Inst){.op = OP_STORE, .flags = FLAG_VOLATILE, .count = 2, .access = &plain_access},
                    (Value[]){guard, load_volatile(&builder, word, secret)});

@@ -104,6 +104,8 @@ static inline void add_operand(MachineInst *inst, OperandRole role, Reg reg, Reg
 
 /* Otherwise its address must come from the GOT. */
 bool global_is_reached_directly(const Global *global);
+/* Whether a direct call must load its target from the GOT, to stay clear of the PLT. */
+bool select_calls_through_got(const Selector *selector, Value call);
 /* The OP_GLOBAL of a THREAD_ADDRESS, and the best TlsModel for it. */
 const Inst *select_thread_variable(const Selector *selector, Value v);
 unsigned select_thread_model(const Selector *selector, const Global *global);

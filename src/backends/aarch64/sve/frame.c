@@ -37,7 +37,7 @@ void a64_plan_scalable_area(MachineFunction *function)
         uint64_t size = function->target->classes[is_vector ? A64_CLASS_SCALABLE : A64_CLASS_PREDICATE].size;
         for (FrameSlot *slot = function->slots.items; slot != function->slots.items + function->slots.count; slot++) {
             if (slot->kind == SLOT_SPILL && slot->size == size)
-                *slot = (FrameSlot){size, reserve(&depth, is_vector), slot->alignment, SLOT_SCALABLE, false};
+                *slot = (FrameSlot){size, reserve(&depth, is_vector), slot->alignment, .kind = SLOT_SCALABLE};
         }
     }
     A64Function *facts = a64_function(function);
