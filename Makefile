@@ -10,13 +10,20 @@ MAKEFLAGS += --no-print-directory
 # scripts/install-tools leaves here what Debian does not have.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
-.PHONY: all demo hexagon-runtime check test test-gpu bench lint clean
+.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu bench lint clean
 .NOTPARALLEL:
 
 all:
 	@command -v cmake >/dev/null || scripts/install-tools build
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
-	$(BUILD_TARGET) weft
+	$(BUILD_TARGET) all
+
+# Into /usr/local, or PREFIX. DESTDIR is obeyed.
+install: all
+	cmake --install $(BUILD) --strip $(if $(PREFIX),--prefix "$(abspath $(PREFIX))")
+
+package: tools-package all
+	cd $(BUILD) && cpack
 
 demo: all
 	$(BUILD)/weft -O2 examples/primes.ll -o $(BUILD)/primes.o
@@ -36,12 +43,19 @@ $(BUILD)/runtime/hexagon/%.o: runtime/hexagon/%.c $(wildcard runtime/hexagon/*.h
 	$(lastword $^) -O2 $(@:.o=.bc) -o $@
 
 check: tools-check all
-	$(BUILD_TARGET) unit_tests ptx_interpreter ptx_gpu_runner dxil_runtime
+	$(BUILD_TARGET) test_programs
 	$(PYTHON) tests/run_suites.py --build $(BUILD) unit lit basic-shaders $(if $(filter aarch64,$(shell uname -m)),aarch64-lit)
 
 test: tools-test all
-	$(BUILD_TARGET) unit_tests ptx_interpreter ptx_gpu_runner dxil_runtime
+	$(BUILD_TARGET) test_programs
 	$(PYTHON) tests/run_suites.py --build $(BUILD)
+
+# Each executable file there is a test that takes minutes. One that fails does not stop the others.
+test-adoption: tools-adoption all
+	$(BUILD_TARGET) test_programs
+	@status=0; for script in $$(find tests/adoption -maxdepth 1 -type f -perm -u+x | sort); do \
+	    echo "=== $$script"; WEFT="$(abspath $(BUILD))/weft" $$script || { echo "FAILED $$script"; status=1; }; \
+	done; exit $$status
 
 test-gpu: tools-test all
 	$(BUILD_TARGET) ptx_gpu_runner

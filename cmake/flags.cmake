@@ -13,9 +13,15 @@ if(PROJECT_IS_TOP_LEVEL)
 else()
   # The build type is the parent's. Having chosen none, it would not want a slow compiler.
   add_compile_options("$<$<CONFIG:>:-O2;-DNDEBUG>")
+  add_compile_options(-w) # It may have made errors of warnings that weft does not heed.
+  set_property(DIRECTORY PROPERTY INCLUDE_DIRECTORIES "") # Its headers must not hide ours.
   set(CMAKE_UNITY_BUILD OFF) # Static names repeat from file to file.
+endif()
+
+# Constants are folded with the host's arithmetic, which must stay exact whatever flags come from outside.
+if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_C_FLAGS MATCHES "fast|math")
+  add_compile_options(-fno-fast-math -ffp-contract=off)
 endif()
 
 add_compile_options(-Wall -Wextra -Wshadow -Wstrict-prototypes -Wmissing-prototypes)
 add_compile_definitions(_XOPEN_SOURCE=700)
-find_package(Threads REQUIRED)

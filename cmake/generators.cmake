@@ -1,6 +1,6 @@
 # Runs the generators in tools/. Leaves GENERATED, the folder that they write to, and GENERATED_SOURCES.
 set(GENERATED ${PROJECT_BINARY_DIR}/generated)
-set(GENERATED_SOURCES)
+set(GENERATED_SOURCES "")
 file(MAKE_DIRECTORY ${GENERATED})
 
 # weft_add_generator(NAME SOURCE...) builds a program that runs during the build. It leaves in GENERATOR what a custom

@@ -1,7 +1,8 @@
 # libweft, static and shared, and libweft-llvm-c. Every source is compiled once.
 file(GLOB_RECURSE LIBRARY_SOURCES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.c)
 list(FILTER LIBRARY_SOURCES EXCLUDE REGEX "^src/(cli|llvm-c)/")
-set(SYSTEM_LIBRARIES Threads::Threads m ${CMAKE_DL_LIBS})
+weft_drop_omitted_backends(LIBRARY_SOURCES)
+set(SYSTEM_LIBRARIES pthread m ${CMAKE_DL_LIBS})
 
 # All the code, with its internal names still global. Only the unit tests link against it.
 add_library(weft_library STATIC EXCLUDE_FROM_ALL ${LIBRARY_SOURCES} ${GENERATED_SOURCES})
@@ -21,19 +22,28 @@ add_custom_command(OUTPUT ${SEALED_OBJECT}
   DEPENDS weft_library VERBATIM)
 
 add_library(weft_static STATIC ${SEALED_OBJECT})
-add_library(weft_shared SHARED ${SEALED_OBJECT})
+add_library(weft_shared SHARED ${ON_DEMAND} ${SEALED_OBJECT})
 add_dependencies(weft_shared weft_static) # Or a parallel make would seal the object twice at once.
-foreach(library weft_static weft_shared)
-  set_target_properties(${library} PROPERTIES OUTPUT_NAME weft LINKER_LANGUAGE C)
-  target_include_directories(${library} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
-  target_link_libraries(${library} PRIVATE ${SYSTEM_LIBRARIES})
+foreach(kind static shared)
+  add_library(weft::${kind} ALIAS weft_${kind})
+  set_target_properties(weft_${kind} PROPERTIES OUTPUT_NAME weft EXPORT_NAME ${kind} LINKER_LANGUAGE C)
+  target_include_directories(weft_${kind} INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}/include>)
+  target_link_libraries(weft_${kind} PRIVATE ${SYSTEM_LIBRARIES})
 endforeach()
 set_target_properties(weft_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
+target_link_options(weft_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/weft.map)
+
+# A project that includes weft does not install it, so by default its programs carry weft inside them.
+if(BUILD_SHARED_LIBS)
+  add_library(weft::weft ALIAS weft_shared)
+else()
+  add_library(weft::weft ALIAS weft_static)
+endif()
 
 # It holds its own copy of weft, so that the one file works wherever it is put.
 file(GLOB_RECURSE LLVM_C_SOURCES CONFIGURE_DEPENDS src/llvm-c/*.c)
 if(LLVM_C_SOURCES)
-  add_library(weft_llvm_c SHARED ${LLVM_C_SOURCES})
+  add_library(weft_llvm_c SHARED ${ON_DEMAND} ${LLVM_C_SOURCES})
   set_target_properties(weft_llvm_c PROPERTIES OUTPUT_NAME weft-llvm-c C_VISIBILITY_PRESET default)
   target_include_directories(weft_llvm_c PRIVATE src)
   target_link_libraries(weft_llvm_c PRIVATE weft_static)

@@ -1,6 +1,8 @@
 # The weft program, which sees only the public API, and the links that give it its other names.
 file(GLOB_RECURSE CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(weft ${CLI_SOURCES})
+add_executable(weft ${ON_DEMAND} ${CLI_SOURCES})
+add_executable(weft::program ALIAS weft)
+set_target_properties(weft PROPERTIES EXPORT_NAME program)
 target_include_directories(weft PRIVATE src)
 target_link_libraries(weft PRIVATE weft_static)
 

@@ -65,7 +65,7 @@ def tidy_commands(sources: list[str], build: Path) -> list[list[str]]:
             how = ["--header-filter=bench/", "--", *INPUT_FLAGS, "-isystem/usr/share/duktape",
                    f"-isystem{SQLITE_FOLDER}"]
         else:
-            how = ["--", *INPUT_FLAGS, "-Isrc", f"-I{build}/generated", standard_of(source)]
+            how = ["--", *INPUT_FLAGS, "-Iinclude", "-Isrc", f"-I{build}/generated", standard_of(source)]
         commands.append(["clang-tidy-22", "--quiet", source, *how])
     return commands
 

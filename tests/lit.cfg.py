@@ -22,7 +22,7 @@ config.name = "weft"
 lit_format, machines = importlib.import_module("lit_format"), importlib.import_module("machines")
 config.test_format = lit_format.WeftTest(execute_external=True)
 config.suffixes = [".ll", ".c", ".cpp", ".cu", ".rs", ".test"]
-config.excludes = ["Inputs", "support", "programs", "scaling", "random", "fuzz", "ptx", "cuda", "shaders",
+config.excludes = ["Inputs", "support", "programs", "scaling", "random", "fuzz", "ptx", "cuda", "shaders", "adoption",
                    *(path.name for path in TESTS.rglob("*_test.c"))]
 config.test_source_root = str(TESTS)
 config.test_exec_root = str(weft.parent / "lit")

@@ -6,8 +6,25 @@
 #include "backends/hexagon/backend.h"
 #include "backends/nvptx/backend.h"
 #include "backends/x86/backend.h"
+#include "base/failure.h"
 
-static const Backend *const backends[] = {&x86_backend, &a64_backend, &hex_backend, &ptx_backend, &dxil_backend};
+static const Backend *const backends[] = {
+#ifndef WEFT_WITHOUT_X86
+    &x86_backend,
+#endif
+#ifndef WEFT_WITHOUT_AARCH64
+    &a64_backend,
+#endif
+#ifndef WEFT_WITHOUT_HEXAGON
+    &hex_backend,
+#endif
+#ifndef WEFT_WITHOUT_NVPTX
+    &ptx_backend,
+#endif
+#ifndef WEFT_WITHOUT_DXIL
+    &dxil_backend,
+#endif
+};
 
 const Backend *backend_for_triple(const char *triple)
 {
@@ -16,6 +33,18 @@ const Backend *backend_for_triple(const char *triple)
             return backends[i];
     }
     return NULL;
+}
+
+const Backend *require_backend(const char *triple)
+{
+    const Backend *backend = backend_for_triple(triple);
+    if (backend)
+        return backend;
+#ifdef WEFT_ONLY_BACKENDS
+    fail_at(0, "no back end for the target triple '%s': this weft was built with only: %s", triple, WEFT_ONLY_BACKENDS);
+#else
+    fail_at(0, "unknown or unsupported target triple '%s'", triple);
+#endif
 }
 
 const char *host_triple(void)

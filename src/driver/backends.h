@@ -4,4 +4,6 @@
 
 /* Null if no back end takes it. */
 const Backend *backend_for_triple(const char *triple);
+/* Fails if none does. */
+const Backend *require_backend(const char *triple);
 const char *host_triple(void);

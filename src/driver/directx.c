@@ -2,7 +2,6 @@
 #include "driver/directx.h"
 
 #include "analysis/call_graph.h"
-#include "backends/dxil/backend.h"
 #include "backends/dxil/lower_operations.h"
 #include "driver/module_passes.h"
 #include "driver/observe.h"
@@ -10,6 +9,7 @@
 #include "ir/effects.h"
 #include "lower/scalarize.h"
 #include "shader/import/import.h"
+#include "target/triple.h"
 
 #include <stdlib.h>
 
@@ -38,7 +38,7 @@ const char *note_triples(Compilation *compilation, const char *own, const char *
     const char *chosen = *given ? given : own;
     if (!*chosen && names_directx_pass(&compilation->options))
         chosen = "dxil-ms-dx";
-    compilation->notes.is_for_directx = dxil_backend.accepts_triple(own) || dxil_backend.accepts_triple(chosen);
+    compilation->notes.is_for_directx = triple_is_for_directx(own) || triple_is_for_directx(chosen);
     int model = model_in_triple(chosen);
     compilation->shader_model = (uint32_t)MAX(model == NO_MODEL ? model_in_triple(own) : model, 0);
     return chosen;
@@ -68,7 +68,7 @@ static void refuse_intrinsics(const Func *fn)
 void accept_directx_module(Compilation *compilation)
 {
     Module *module = compilation->module;
-    bool is_for_dxil = compilation->backend == &dxil_backend;
+    bool is_for_dxil = triple_is_for_directx(module->triple);
     bool keeps_intrinsics = is_for_dxil || compilation->notes.entries.count;
     bool needs_locations = keeps_intrinsics && !module->has_locations && compilation->source.text;
     FunctionList functions = defined_functions(compilation);
@@ -99,10 +99,15 @@ typedef struct Lowerer {
 static void lower_function(void *argument)
 {
     const Lowerer *self = argument;
-    if (self->resources)
-        dxil_lower_intrinsics(self->fn, self->resources, self->scratch);
-    else
+    if (!self->resources) {
         expand_intrinsics(self->fn);
+        return;
+    }
+#ifdef WEFT_WITHOUT_DXIL
+    fail_usage("dxil-op-lower needs the back end dxil: this weft was built with only: %s", WEFT_ONLY_BACKENDS);
+#else
+    dxil_lower_intrinsics(self->fn, self->resources, self->scratch);
+#endif
 }
 
 /* As llc does, it goes on to the other functions after an error. All errors but the last go to the log. */

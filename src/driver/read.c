@@ -13,14 +13,6 @@
 
 enum { READER_PADDING = 17 };
 
-static const Backend *require_backend(const char *triple)
-{
-    const Backend *backend = backend_for_triple(triple);
-    if (!backend)
-        fail_at(0, "unknown or unsupported target triple '%s'", triple);
-    return backend;
-}
-
 static const char *choose_layout(void *context, const char *triple, const char *layout)
 {
     Compilation *compilation = context;

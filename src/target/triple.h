@@ -6,3 +6,5 @@
 bool triple_mentions(const char *triple, const char *words);
 /* Whether it starts with one of the architectures, and its system has ELF objects. */
 bool triple_is_elf_for(const char *triple, const char *architectures);
+/* Whether it starts with "dxil", which may have a version, as in "dxilv1.3". */
+bool triple_is_for_directx(const char *triple);

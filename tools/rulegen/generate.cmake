@@ -4,6 +4,7 @@ weft_add_generator(rulegen ${RULEGEN_SOURCES}
   src/base/arena.c src/base/buffer.c src/base/failure.c src/base/vector.c src/ir/op.c)
 
 file(GLOB_RECURSE RULE_FILES CONFIGURE_DEPENDS RELATIVE ${PROJECT_SOURCE_DIR} src/*.rules)
+weft_drop_omitted_backends(RULE_FILES)
 list(TRANSFORM RULE_FILES REPLACE "/[^/]*$" "" OUTPUT_VARIABLE RULE_FOLDERS)
 list(REMOVE_DUPLICATES RULE_FOLDERS)
 foreach(folder ${RULE_FOLDERS})

@@ -1,5 +1,8 @@
 # Compiles each target's instruction table to C.
 foreach(target x86 aarch64 hexagon)
+  if(NOT target IN_LIST BACKENDS)
+    continue()
+  endif()
   weft_add_generator(${target}_tablegen ${CMAKE_CURRENT_LIST_DIR}/${target}.c ${CMAKE_CURRENT_LIST_DIR}/reader.c)
   file(GLOB tables CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/${target}/*.table)
   set(outputs ${GENERATED}/${target}_opcodes.h ${GENERATED}/${target}_rows.c)
@@ -8,6 +11,9 @@ foreach(target x86 aarch64 hexagon)
 endforeach()
 
 # And the timing file of each AArch64 CPU.
+if(NOT "aarch64" IN_LIST BACKENDS)
+  return()
+endif()
 weft_add_generator(timings_tablegen ${CMAKE_CURRENT_LIST_DIR}/timings.c ${CMAKE_CURRENT_LIST_DIR}/reader.c)
 file(GLOB timings CONFIGURE_DEPENDS ${PROJECT_SOURCE_DIR}/src/backends/aarch64/cpus/*.timings)
 set(outputs ${GENERATED}/aarch64_timing_classes.h ${GENERATED}/aarch64_timings.c)

@@ -2,14 +2,7 @@
 #include "backends/dxil/backend.h"
 
 #include "backends/dxil/dxil.h"
-
-/* "dxil", or with the version of DXIL, as in "dxilv1.3". */
-static bool accepts_triple(const char *triple)
-{
-    size_t length = strcspn(triple, "-");
-    return (length == 4 && !strncmp(triple, "dxil", 4)) ||
-           (length > 7 && !strncmp(triple, "dxilv1.", 7) && strspn(triple + 7, "0123456789") == length - 7);
-}
+#include "target/triple.h"
 
 static bool knows_cpu(const char *cpu)
 {
@@ -47,7 +40,7 @@ static Buffer write_shader(Func *fn, Arena *arena, Arena *scratch)
 static const ShaderFormat container = {dxil_legalize, write_shader, dxil_write_listing};
 
 const Backend dxil_backend = {
-    .accepts_triple = accepts_triple,
+    .accepts_triple = triple_is_for_directx,
     .data_layout = DXIL_NATIVE_LAYOUT,
     .knows_cpu = knows_cpu,
     .describe_target = describe_target,

@@ -1,0 +1,10 @@
+# The target test_programs: all that the tests run, other than what is installed. It is not built by default.
+include(${CMAKE_CURRENT_LIST_DIR}/unit_tests.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/ptx/programs.cmake)
+include(${CMAKE_CURRENT_LIST_DIR}/shaders/runtime.cmake)
+
+add_custom_target(test_programs)
+add_dependencies(test_programs ptx_interpreter ptx_gpu_runner dxil_runtime)
+if(TARGET unit_tests)
+  add_dependencies(test_programs unit_tests)
+endif()
