@@ -1,5 +1,6 @@
 /* cli/main.c: the `weft` program, a client of the public API. */
 #include "cli/arguments.h"
+#include "cli/cc/cc.h"
 #include "cli/dxc.h"
 #include "cli/files.h"
 #include "cli/heap.h"
@@ -100,6 +101,8 @@ static const Command commands[] = {
     {"llc", .tool = TOOL_LLC},
     {"run", .tool = TOOL_RUN},
     {"dxc", .run = run_dxc},
+    {"cc", .run = run_cc},
+    {"c++", .run = run_cxx},
 };
 
 static const Command *find_command(const char *name, size_t length)

@@ -1,0 +1,80 @@
+/* cli/cc/cc.c: answers questions about the compiler, and sends everything else on its route. */
+#include "cli/cc/cc.h"
+
+#include "cli/cc/clang.h"
+#include "cli/cc/jobs.h"
+#include "cli/cc/process.h"
+#include "cli/cc/text.h"
+#include "cli/files.h"
+
+#include <stdio.h>
+#include <sys/stat.h>
+
+static const char help[] =
+    "weft cc and weft c++ take clang's options, which follow. clang parses, and weft optimizes and generates code.\n"
+    "  $WEFT_CLANG      the clang to use; by default the newest on the PATH\n"
+    "  -mllvm OPTION    gives weft one of its own options, which `weft --help` lists\n"
+    "  --fingerprint    prints a text that changes whenever weft or clang does, for ccache's compiler_check\n\n";
+
+static bool print_fingerprint(const char *name, const char *path)
+{
+    struct stat status;
+    if (stat(path, &status))
+        return report_system_error(path, "cannot examine the program");
+    return printf("%s: %lld bytes, modified at %lld.%09ld\n", name, (long long)status.st_size,
+                  (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec) > 0;
+}
+
+static bool leave_to_clang(const Words *clang, const Invocation *invocation)
+{
+    Words command = {0};
+    words_add_all(&command, clang);
+    words_add_all(&command, &invocation->arguments);
+    if (!invocation->asks_for_version)
+        become_program(&command);
+    bool succeeded = scratch_create() && run_program(&(Launch){.command = &command}) == 0;
+    words_free(&command);
+    return succeeded;
+}
+
+static bool follow_route(const Words *clang, const Invocation *invocation)
+{
+    if (invocation->asks_for_fingerprint)
+        return print_fingerprint("weft", "/proc/self/exe") && print_fingerprint(clang->items[0], clang->items[0]);
+    if (invocation->asks_for_help)
+        (void)fputs(help, stdout);
+    if (invocation->route == ROUTE_CLANG)
+        return leave_to_clang(clang, invocation);
+    return scratch_create() &&
+           (invocation->route == ROUTE_ONE_OBJECT ? compile_one_object : run_jobs)(clang, invocation);
+}
+
+static ExitStatus drive(char **next, char **end, bool is_cxx)
+{
+    Words clang = {0};
+    if (!find_clang(&clang))
+        return STATUS_BAD_INPUT;
+    if (is_cxx)
+        words_add(&clang, "--driver-mode=g++");
+    Invocation invocation = invocation_scan(next, end);
+    bool succeeded = follow_route(&clang, &invocation);
+    scratch_remove();
+    /* It comes last, since build systems take the first number for the version of the language's compiler. */
+    if (succeeded && invocation.asks_for_version)
+        (void)printf("Optimizer and code generator: weft %s\n", weft_version());
+    invocation_free(&invocation);
+    words_free(&clang);
+    return succeeded ? STATUS_SUCCESS : STATUS_BAD_INPUT;
+}
+
+ExitStatus run_cc(char **next, char **end, WeftContext *context)
+{
+    (void)context;
+    return drive(next, end, false);
+}
+
+ExitStatus run_cxx(char **next, char **end, WeftContext *context)
+{
+    (void)context;
+    return drive(next, end, true);
+}

@@ -1,0 +1,30 @@
+/* cli/cc/process.h: other programs, and the folder for temporary files. Neither outlasts a signal that ends weft. */
+#pragma once
+#include "cli/words.h"
+
+#include <limits.h>
+
+typedef struct ScratchPath {
+    char text[PATH_MAX + NAME_MAX];
+} ScratchPath;
+
+/* There is one at a time. Prints an error if it returns false. */
+bool scratch_create(void);
+/* With its files. Does nothing if there is none. */
+void scratch_remove(void);
+const char *scratch_folder(void);
+ScratchPath scratch_path(const char *name);
+
+typedef struct Launch {
+    const Words *command;
+    const Words *environment; /* NAME=VALUE, in addition to weft's own. This and the rest may be null. */
+    const char *error_path;   /* The file that takes its standard error. */
+    const char *output_path;  /* What it writes. It is removed if the program is cut short. */
+} Launch;
+
+/* Needs the scratch folder. Returns the exit status; or -1, having said why the program did not start or finish. */
+int run_program(const Launch *launch);
+/* Returns only if that cannot be done, as when the command is too long to do without a response file. */
+void become_program(const Words *command);
+/* To standard error, as clang does: for -### with all words in quotes, and for -v with only those that need them. */
+void print_command(const Words *command, bool quotes_all);

@@ -1,0 +1,7 @@
+/* The project's C. */
+#include "area.h"
+
+int area(int width, int height)
+{
+    return width * height;
+}
