@@ -213,15 +213,16 @@ static void emit(void *argument)
 {
     Call *call = argument;
     Compilation *compilation = &call->module->compilation;
-    if (!compilation->written_shader.size || call->format == WEFT_LLVM_TEXT)
+    bool is_llvm = call->format == WEFT_LLVM_TEXT || call->format == WEFT_LLVM_BITCODE;
+    if (!compilation->written_shader.size || is_llvm)
         unspent(call->module);
-    if ((unsigned)call->format > WEFT_LLVM_TEXT)
+    if ((unsigned)call->format > WEFT_LLVM_BITCODE)
         fail_usage("unknown output format %u", (unsigned)call->format);
-    call->module->is_spent = call->format != WEFT_LLVM_TEXT;
+    call->module->is_spent = !is_llvm;
     Buffer output = compilation->preprocessed;
     if (!output.arena)
-        output = call->format == WEFT_LLVM_TEXT ? compilation_emit_llvm(compilation)
-                                                : compilation_emit_code(compilation, call->format == WEFT_ASSEMBLY);
+        output = is_llvm ? compilation_emit_llvm(compilation, call->format == WEFT_LLVM_BITCODE)
+                         : compilation_emit_code(compilation, call->format == WEFT_ASSEMBLY);
     call->bytes = output.bytes;
     call->size = output.size;
 }

@@ -82,7 +82,7 @@ void compilation_link(Compilation *compilation, const char *name, const void *by
 void compilation_optimize(Compilation *compilation);
 void compilation_dispatch(Compilation *compilation, const uint32_t groups[3]);
 /* The result is in `output_arena`. */
-Buffer compilation_emit_llvm(Compilation *compilation);
+Buffer compilation_emit_llvm(Compilation *compilation, bool as_bitcode);
 Buffer compilation_emit_code(Compilation *compilation, bool as_assembly);
 
 bool compilation_needs_assembler(const Compilation *compilation);

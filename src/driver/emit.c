@@ -1,4 +1,4 @@
-/* driver/emit.c: turns a module into LLVM text, assembly or an object. */
+/* driver/emit.c: turns a module into LLVM text or bitcode, assembly or an object. */
 #include "driver/directx.h"
 #include "driver/observe.h"
 #include "driver/pipeline.h"
@@ -8,22 +8,30 @@
 #include "machine/print.h"
 #include "shader/shader.h"
 #include "target/text.h"
+#include "llvm/assemble.h"
 #include "llvm/print.h"
 
-Buffer compilation_emit_llvm(Compilation *compilation)
+Buffer compilation_emit_llvm(Compilation *compilation, bool as_bitcode)
 {
     Stage outer = stage_enter(compilation, STAGE_write);
     Arena *scratch = &compilation->workers[0].scratch;
     arena_free(&compilation->output_arena);
-    Buffer text = {.arena = &compilation->output_arena};
+    Arena *text_arena = &compilation->workers[0].second_scratch;
+    Buffer output = {.arena = &compilation->output_arena}, text = {.arena = text_arena};
     /* These are checked by tests that were written for LLVM. */
     const char *passes = compilation->options.passes;
     bool follows_llvm = compilation->notes.is_for_directx || list_has_stage(passes, STAGE_scalarize) ||
                         list_has_stage(passes, STAGE_scalarize_with_memory);
-    llvm_print_module(&text, compilation->module, follows_llvm ? &compilation->notes : NULL, scratch);
+    llvm_print_module(as_bitcode ? &text : &output, compilation->module, follows_llvm ? &compilation->notes : NULL,
+                      scratch);
+    if (as_bitcode) {
+        arena_release(scratch, (ArenaMark){0});
+        llvm_assemble(&output, &text, !compilation->options.discard_value_names, scratch);
+        arena_free(text_arena);
+    }
     arena_free(scratch);
     stage_resume(compilation, outer);
-    return text;
+    return output;
 }
 
 typedef struct Generation {
@@ -119,7 +127,7 @@ static Buffer emit_shader(Compilation *compilation, bool as_listing)
         fail_at(0, "only a compute shader can be compiled for %s, and no function has \"hlsl.shader\"", module->triple);
     if (!module->shader) {
         lower_library(compilation);
-        return compilation_emit_llvm(compilation);
+        return compilation_emit_llvm(compilation, false);
     }
     if (!compilation->written_shader.size)
         run_on_functions(compilation, defined_functions(compilation), generate_shader, NULL);

@@ -69,7 +69,7 @@ static Symbols list_symbols(Writer *self)
     return symbols;
 }
 
-static void write_symbol(Writer *self, Bitstream *out, Symbol symbol)
+static void write_symbol(Writer *self, BitstreamWriter *out, Symbol symbol)
 {
     const Global *global = symbol.global;
     if (global->kind == GLOBAL_FUNCTION) {
@@ -88,7 +88,7 @@ static void write_symbol(Writer *self, Bitstream *out, Symbol symbol)
            is_defined ? INTERNAL : EXTERNAL, 1 + log2_floor(global->alignment), 0);
 }
 
-static void write_denormal_group(Bitstream *out, DenormalMode mode)
+static void write_denormal_group(BitstreamWriter *out, DenormalMode mode)
 {
     const char *key = "fp32-denorm-mode", *value = mode == DENORMALS_FLUSHED ? "ftz" : "preserve";
     bitstream_begin_record(out, ATTRIBUTE_GROUP, 5 + strlen(key) + strlen(value));
@@ -101,7 +101,7 @@ static void write_denormal_group(Bitstream *out, DenormalMode mode)
     bitstream_operand(out, 0);
 }
 
-static void write_attributes(Bitstream *out, DenormalMode denormals)
+static void write_attributes(BitstreamWriter *out, DenormalMode denormals)
 {
     static const uint8_t second[] = {[LIST_PURE] = READNONE, [LIST_READS] = READONLY, [LIST_BARRIER] = NODUPLICATE};
     size_t start = bitstream_begin_block(out, BLOCK_ATTRIBUTE_GROUPS, false);
@@ -118,7 +118,7 @@ static void write_attributes(Bitstream *out, DenormalMode denormals)
     bitstream_end_block(out, start);
 }
 
-static void write_names(Bitstream *out, Symbols symbols)
+static void write_names(BitstreamWriter *out, Symbols symbols)
 {
     size_t start = bitstream_begin_block(out, BLOCK_METADATA, false);
     bitstream_named_record(out, ATTACHMENT_KIND, ATTACHMENT_PRECISE, "dx.precise");
@@ -130,7 +130,7 @@ static void write_names(Bitstream *out, Symbols symbols)
     bitstream_end_block(out, start);
 }
 
-static void join_streams(const Writer *self, Bitstream *out, const Bitstream *globals, Symbols symbols)
+static void join_streams(const Writer *self, BitstreamWriter *out, const BitstreamWriter *globals, Symbols symbols)
 {
     bitstream_bits(out, 0xdec04342, 32);
     size_t module = bitstream_begin_block(out, BLOCK_MODULE, true);
@@ -157,10 +157,10 @@ static void join_streams(const Writer *self, Bitstream *out, const Bitstream *gl
 
 Buffer dxil_write_bitcode(Func *fn, uint64_t flags, Arena *scratch)
 {
-    const Bitstream empty = {.words.arena = scratch};
+    const BitstreamWriter empty = {.words.arena = scratch};
     Writer self = {.fn = fn, .module = fn->module, .shader = fn->module->shader, .scratch = scratch};
     self.types = self.constants = self.metadata = self.instructions = self.attachments = empty;
-    Bitstream globals = empty, out = empty;
+    BitstreamWriter globals = empty, out = empty;
     Symbols symbols = list_symbols(&self);
     for (uint32_t i = 0; i < symbols.count; i++)
         write_symbol(&self, &globals, symbols.items[i]);

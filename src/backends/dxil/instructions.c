@@ -73,7 +73,7 @@ static void write_binary(Writer *self, const Inst *inst, unsigned code, uint32_t
 
 static void write_call(Writer *self, const Inst *inst)
 {
-    Bitstream *out = &self->instructions;
+    BitstreamWriter *out = &self->instructions;
     const Value *operands = inst_operands(self->fn, inst);
     bitstream_begin_record(out, CODE_CALL, 3 + (size_t)inst->count);
     bitstream_operand(out, 0);
@@ -85,7 +85,7 @@ static void write_call(Writer *self, const Inst *inst)
 
 static void write_phi(Writer *self, const Inst *inst)
 {
-    Bitstream *out = &self->instructions;
+    BitstreamWriter *out = &self->instructions;
     bitstream_begin_record(out, CODE_PHI, 1 + 2 * (size_t)inst->count);
     bitstream_operand(out, dxil_type(self, inst->type));
     for (uint32_t i = 0; i < inst->count; i++) {
@@ -96,7 +96,7 @@ static void write_phi(Writer *self, const Inst *inst)
 
 static void write_switch(Writer *self, const Inst *inst)
 {
-    Bitstream *out = &self->instructions;
+    BitstreamWriter *out = &self->instructions;
     const Value *operands = inst_operands(self->fn, inst);
     bitstream_begin_record(out, CODE_SWITCH, 1 + 2 * (size_t)inst->count);
     bitstream_operand(out, dxil_type(self, func_type(self->fn, operands[0])));
@@ -109,7 +109,7 @@ static void write_switch(Writer *self, const Inst *inst)
 static void write_memory(Writer *self, const Inst *inst)
 {
     Func *fn = self->fn;
-    Bitstream *out = &self->instructions;
+    BitstreamWriter *out = &self->instructions;
     const Value *args = inst->args;
     switch (inst->op) {
     case OP_ALLOCA:
@@ -155,7 +155,7 @@ static void declare_result_type(Writer *self, const Inst *inst)
 
 static void write_instruction(Writer *self, const Inst *inst)
 {
-    Bitstream *out = &self->instructions;
+    BitstreamWriter *out = &self->instructions;
     const Value *args = inst->args;
     switch (inst->op) {
     case OP_CALL: write_call(self, inst); break;

@@ -3,15 +3,15 @@
  * Types, constants and metadata get their numbers as they are first asked for, each in a stream of its own, and the
  * streams are joined at the end. Values are numbered: variables, functions, constants, instructions. */
 #pragma once
-#include "backends/dxil/bitstream.h"
 #include "backends/dxil/dxil.h"
+#include "llvm/bitcode/bitstream_writer.h"
 
 typedef struct Writer {
     Func *fn;
     Module *module;
     const Shader *shader;
     Arena *scratch;
-    Bitstream types, constants, metadata, instructions, attachments;
+    BitstreamWriter types, constants, metadata, instructions, attachments;
     StringMap type_records;
     IntMap type_ids, metadata_ids; /* One more than the id. */
     uint32_t type_count, value_count, metadata_count;

@@ -1,20 +1,6 @@
 /* llvm/bitcode/attributes.c: decodes attribute groups, each for one place in a signature, and lists of them. */
 #include "llvm/bitcode/decoder.h"
 
-enum { LIST_CODE_ENTRY = 2, GROUP_CODE_ENTRY = 3 };
-
-typedef enum AttributeForm {
-    FORM_FLAG = 0,
-    FORM_NUMBER = 1,
-    FORM_KEY = 3,
-    FORM_KEY_AND_VALUE = 4,
-    FORM_TYPE = 6,
-    FORM_RANGE = 7,
-    FORM_RANGE_LIST = 8,
-} AttributeForm;
-
-#define FUNCTION_PLACE UINT32_MAX
-
 ValueRange decode_range(const Record *record, uint32_t *index, uint64_t width)
 {
     uint64_t first = record_field(record, (*index)++);

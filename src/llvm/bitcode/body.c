@@ -13,8 +13,6 @@ enum {
     CODE_LAST_DEBUG_RECORD = 66,
 };
 
-enum { NAME_CODE_VALUE = 1, NAME_CODE_BLOCK = 2 };
-
 typedef struct Body {
     Decoder *decoder;
     Symbol *function;

@@ -5,27 +5,12 @@
  * constants and results. Up to the results, that number is also the index into Importer.constants. */
 #pragma once
 #include "llvm/bitcode/bitstream.h"
+#include "llvm/bitcode/codes.h"
+#include "llvm/bitcode/operations.h"
 #include "llvm/import/attributes.h"
 #include "llvm/import/constants.h"
 #include "llvm/import/instructions.h"
 #include "llvm/import/metadata.h"
-
-typedef enum BlockId {
-    BLOCK_MODULE = 8,
-    BLOCK_ATTRIBUTE_LISTS = 9,
-    BLOCK_ATTRIBUTE_GROUPS = 10,
-    BLOCK_CONSTANTS = 11,
-    BLOCK_FUNCTION = 12,
-    BLOCK_IDENTIFICATION = 13,
-    BLOCK_VALUE_NAMES = 14,
-    BLOCK_METADATA = 15,
-    BLOCK_ATTACHMENTS = 16,
-    BLOCK_TYPES = 17,
-    BLOCK_BUNDLE_TAGS = 21,
-    BLOCK_METADATA_KINDS = 22,
-    BLOCK_STRING_TABLE = 23,
-    BLOCK_SYNC_SCOPES = 26,
-} BlockId;
 
 typedef struct TypeEntry {
     Type type;
@@ -114,14 +99,6 @@ void decode_constants(Decoder *decoder, BlockExtent extent, Arena *arena);
 void decode_metadata(Decoder *decoder, BlockExtent extent, Arena *arena);
 void decode_metadata_kinds(Decoder *decoder, BlockExtent extent);
 void decode_attachments(Decoder *decoder, BlockExtent extent, Symbol *function);
-
-/* operations.c: what instructions and constant expressions share. */
-Op decode_binary_op(uint64_t code, Type type);
-Op decode_cast_op(uint64_t code);
-unsigned decode_predicate(uint64_t code);
-unsigned decode_flags(Op op, uint64_t bits);
-/* In bytes; 0 if it is not given. */
-uint64_t decode_alignment(uint64_t field);
 
 /* body.c */
 void decode_body(Decoder *decoder, BlockExtent extent, Symbol *function);

@@ -39,14 +39,7 @@ enum {
     CODE_RMW = 59,
 };
 
-enum {
-    CONVENTION_MASK = 0x3ff,
-    CALL_MAY_TAIL = 1,
-    CALL_MUST_TAIL = 1 << 14,
-    CALL_NO_TAIL = 1 << 16,
-    CALL_HAS_FLAGS = 1 << 17
-};
-enum { ALLOCA_INALLOCA = 1 << 5, ALLOCA_SWIFTERROR = 1 << 7 };
+enum { CONVENTION_MASK = 0x3ff };
 
 static inline uint32_t fields_left(const Decoder *decoder)
 {

@@ -22,9 +22,6 @@ enum {
     CODE_IFUNC = 18,
 };
 
-enum { IDENTIFICATION_CODE_EPOCH = 2, OLD_MODULE_VERSION = 1, MODULE_VERSION = 2 };
-enum { NAME_CODE_VALUE = 1, NAME_CODE_FUNCTION = 3 };
-
 typedef struct SymbolRecord {
     GlobalKind kind;
     Record record;

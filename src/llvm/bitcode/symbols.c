@@ -52,7 +52,7 @@ enum {
     IFUNC_DSO_LOCAL = ALIAS_VISIBILITY + 1,
 };
 
-enum { COMDAT_SELECTION = 2, SELECT_ANY = 1, SELECT_NO_DEDUPLICATION = 4 };
+enum { COMDAT_SELECTION = 2 };
 
 static Text decode_name(const Decoder *decoder, const Record *record)
 {
@@ -60,24 +60,6 @@ static Text decode_name(const Decoder *decoder, const Record *record)
     if (offset > decoder->string_table.length || size > decoder->string_table.length - offset)
         fail_corrupt("a name lies outside the string table");
     return (Text){decoder->string_table.bytes + offset, size};
-}
-
-static Linkage decode_linkage(uint64_t code)
-{
-    switch (code) {
-    case 0: return LINKAGE_EXTERNAL;
-    case 2: return LINKAGE_APPENDING;
-    case 3: return LINKAGE_INTERNAL;
-    case 7: return LINKAGE_EXTERN_WEAK;
-    case 8: return LINKAGE_COMMON;
-    case 9: return LINKAGE_PRIVATE;
-    case 12: return LINKAGE_AVAILABLE_EXTERNALLY;
-    case 16: return LINKAGE_WEAK;
-    case 17: return LINKAGE_WEAK_ODR;
-    case 18: return LINKAGE_LINKONCE;
-    case 19: return LINKAGE_LINKONCE_ODR;
-    default: fail_corrupt("invalid linkage");
-    }
 }
 
 /* For the enums that have bitcode's numbers. */

@@ -2,34 +2,6 @@
  * records are read before any is translated. */
 #include "llvm/bitcode/decoder.h"
 
-enum {
-    TYPE_CODE_ENTRY_COUNT = 1,
-    TYPE_CODE_VOID = 2,
-    TYPE_CODE_FLOAT = 3,
-    TYPE_CODE_DOUBLE = 4,
-    TYPE_CODE_LABEL = 5,
-    TYPE_CODE_OPAQUE = 6,
-    TYPE_CODE_INTEGER = 7,
-    TYPE_CODE_TYPED_POINTER = 8,
-    TYPE_CODE_HALF = 10,
-    TYPE_CODE_ARRAY = 11,
-    TYPE_CODE_VECTOR = 12,
-    TYPE_CODE_X86_FP80 = 13,
-    TYPE_CODE_FP128 = 14,
-    TYPE_CODE_PPC_FP128 = 15,
-    TYPE_CODE_METADATA = 16,
-    TYPE_CODE_X86_MMX = 17,
-    TYPE_CODE_LITERAL_STRUCT = 18,
-    TYPE_CODE_NAME = 19,
-    TYPE_CODE_NAMED_STRUCT = 20,
-    TYPE_CODE_FUNCTION = 21,
-    TYPE_CODE_TOKEN = 22,
-    TYPE_CODE_BFLOAT = 23,
-    TYPE_CODE_X86_AMX = 24,
-    TYPE_CODE_POINTER = 25,
-    TYPE_CODE_TARGET = 26,
-};
-
 typedef struct PendingType {
     Record record;
     const char *name;

@@ -201,6 +201,14 @@ static Constant parse_constant_word(Parser *parser, Type type)
     return parse_expression(parser, keyword, type);
 }
 
+static Constant parse_float(Parser *parser, Type type)
+{
+    if (!float_literal_fits(&parser->scanner, type))
+        fail_at(here(&parser->scanner), "the floating-point constant does not have the type '%s'",
+                describe_type(parser->importer, type));
+    return scan_float_literal(&parser->scanner, type, &parser->importer->temporary);
+}
+
 uint32_t parse_constant(Parser *parser, Type type)
 {
     Scanner *scanner = &parser->scanner;
@@ -212,9 +220,9 @@ uint32_t parse_constant(Parser *parser, Type type)
     Constant constant;
     enter_nesting(parser);
     if (is_number && type_is_int(type) && !type_is_vector(type))
-        constant = parse_integer_literal(parser, type);
+        constant = scan_integer_literal(scanner, type, &importer->temporary);
     else if ((is_number || memcmp(next, "f0x", 3) == 0) && type_is_float(type) && !type_is_vector(type))
-        constant = parse_float_literal(parser, type);
+        constant = parse_float(parser, type);
     else if (*next == '@')
         constant = parse_symbol_constant(parser);
     else if (*next == 'c' && next[1] == '"')

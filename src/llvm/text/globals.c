@@ -1,8 +1,7 @@
 /* llvm/text/globals.c: parses variables, aliases and the heads of functions. */
 #include "llvm/text/parser.h"
 
-/* Returns whether the linkage, as written, makes a variable a declaration. */
-static bool parse_linkage(Scanner *scanner, Global *global)
+bool parse_linkage(Scanner *scanner, Global *global)
 {
     static const char *const linkages[] = {
         [LINKAGE_EXTERNAL] = "external",   [LINKAGE_PRIVATE] = "private",
@@ -24,7 +23,7 @@ static bool parse_linkage(Scanner *scanner, Global *global)
     return linkage == LINKAGE_EXTERNAL || linkage == LINKAGE_EXTERN_WEAK;
 }
 
-static TlsModel parse_tls_model(Scanner *scanner)
+TlsModel parse_tls_model(Scanner *scanner)
 {
     static const char *const models[] = {
         [TLS_LOCAL_DYNAMIC] = "localdynamic", [TLS_INITIAL_EXEC] = "initialexec", [TLS_LOCAL_EXEC] = "localexec"};
@@ -39,7 +38,7 @@ static TlsModel parse_tls_model(Scanner *scanner)
     return (TlsModel)model;
 }
 
-static UnnamedAddress parse_unnamed_address(Scanner *scanner)
+UnnamedAddress parse_unnamed_address(Scanner *scanner)
 {
     if (accept_word(scanner, "unnamed_addr"))
         return ADDRESS_UNNAMED;

@@ -1,8 +1,7 @@
 /* llvm/text/instructions.c: parses one instruction, from its opcode up to its metadata. */
 #include "llvm/text/parser.h"
 
-/* A comma that is not the one before metadata. */
-static bool accept_operand_comma(Scanner *scanner)
+bool accept_operand_comma(Scanner *scanner)
 {
     const char *comma = scanner->cursor;
     if (!accept_character(scanner, ','))
@@ -30,7 +29,7 @@ static uint64_t parse_alignment(Parser *parser)
     return (uint64_t)1 << checked_log2_alignment(parser->importer, scan_unsigned(scanner));
 }
 
-static uint8_t parse_ordering(Scanner *scanner)
+uint8_t parse_ordering(Scanner *scanner)
 {
     static const char *const words[] = {
         [ORDERING_UNORDERED] = "unordered", "monotonic", "acquire", "release", "acq_rel", "seq_cst"};
@@ -66,21 +65,26 @@ static Value parse_load_or_store(Parser *parser, Op op, unsigned flags)
     return stored ? 0 : v;
 }
 
-static Value parse_atomic_update(Parser *parser, Op op)
+uint16_t parse_rmw_operation(Scanner *scanner)
 {
     static const char *const operations[] = {"xchg",     "add",      "sub",     "and",       "nand",      "or",
                                              "xor",      "max",      "min",     "umax",      "umin",      "fadd",
                                              "fsub",     "fmax",     "fmin",    "uinc_wrap", "udec_wrap", "usub_cond",
                                              "usub_sat", "fmaximum", "fminimum"};
+    int operation = ACCEPT_ONE_OF(scanner, operations);
+    if (operation < 0)
+        fail_expected(scanner, "an operation of atomicrmw");
+    return (uint16_t)operation;
+}
+
+static Value parse_atomic_update(Parser *parser, Op op)
+{
     Scanner *scanner = &parser->scanner;
     Importer *importer = parser->importer;
     if (op == OP_CMPXCHG)
         accept_word(scanner, "weak");
     unsigned flags = parse_flags(scanner, FLAG_VOLATILE);
-    int operation = op == OP_RMW ? ACCEPT_ONE_OF(scanner, operations) : 0;
-    if (operation < 0)
-        fail_expected(scanner, "an operation of atomicrmw");
-    Access atomic = {.rmw_operation = (uint16_t)operation};
+    Access atomic = {.rmw_operation = op == OP_RMW ? parse_rmw_operation(scanner) : 0};
     Value address = parse_typed_value(parser), value = parse_next_operand(parser);
     Value replacement = op == OP_CMPXCHG ? parse_next_operand(parser) : 0;
     parse_atomicity(parser, &atomic);

@@ -1,7 +1,7 @@
 /* llvm/text/numbers.c: parses integer and floating-point literals. */
 #include "base/buffer.h"
 #include "ir/constant.h"
-#include "llvm/text/parser.h"
+#include "llvm/text/words.h"
 
 #include <math.h>
 #include <stdlib.h>
@@ -21,9 +21,8 @@ bool accept_small_integer(Scanner *scanner, int64_t *value)
 }
 
 /* As in LLVM, a literal that is too large for its type wraps. */
-Constant parse_integer_literal(Parser *parser, Type type)
+Constant scan_integer_literal(Scanner *scanner, Type type, Arena *arena)
 {
-    Scanner *scanner = &parser->scanner;
     uint32_t width = type_width(type), count = constant_lane_words(type);
     int64_t small;
     if (width <= 64 && accept_small_integer(scanner, &small))
@@ -31,7 +30,7 @@ Constant parse_integer_literal(Parser *parser, Type type)
     const char *next = scanner->cursor;
     bool is_negative = *next == '-', is_hex = memcmp(next, "u0x", 3) == 0;
     const char *first = next += is_hex ? 3 : is_negative;
-    uint64_t *words = NEW_ARRAY(&parser->importer->temporary, uint64_t, count);
+    uint64_t *words = NEW_ARRAY(arena, uint64_t, count);
     for (int digit, base = is_hex ? 16 : 10; (digit = hex_digit_value(*next)) >= 0 && digit < base; next++) {
         Uint128 carry = (Uint128)digit;
         for (uint32_t i = 0; i < count; i++, carry >>= 64)
@@ -59,11 +58,10 @@ static uint64_t take_hex_digits(const char **next, unsigned limit)
 }
 
 /* strtod gets the digits without their point, which is the only part that depends on the locale. */
-static uint64_t scan_decimal_double(Parser *parser)
+static uint64_t scan_decimal_double(Scanner *scanner, Arena *arena)
 {
     enum { HUGE_EXPONENT = 1000000000 };
-    Scanner *scanner = &parser->scanner;
-    Buffer digits = {.arena = &parser->importer->temporary};
+    Buffer digits = {.arena = arena};
     const char *next = scanner->cursor;
     int64_t scale = 0, exponent = 0;
     if (*next == '-' || *next == '+')
@@ -117,10 +115,10 @@ static uint64_t narrow_double(Type type, uint64_t bits, Position position)
 }
 
 /* Since LLVM 23 a decimal is rounded to its type. */
-static uint64_t scan_decimal(Parser *parser, Type type)
+static uint64_t scan_decimal(Scanner *scanner, Type type, Arena *arena)
 {
-    Position position = here(&parser->scanner);
-    uint64_t bits = scan_decimal_double(parser);
+    Position position = here(scanner);
+    uint64_t bits = scan_decimal_double(scanner, arena);
     double value = float_bits_to_double(TYPE_F64, bits);
     if (type == TYPE_F64)
         return bits;
@@ -159,31 +157,41 @@ static uint64_t scan_named_float(Scanner *scanner, Type type)
     return bits | digits;
 }
 
-Constant parse_float_literal(Parser *parser, Type type)
+/* The letter after 0x that names a type, or 0. */
+static char format_letter(const Scanner *scanner)
 {
-    Scanner *scanner = &parser->scanner;
+    const char *next = scanner->cursor;
+    return memcmp(next, "0x", 2) == 0 && hex_digit_value(next[2]) < 0 ? next[2] : 0;
+}
+
+bool float_literal_fits(const Scanner *scanner, Type type)
+{
+    switch (format_letter(scanner)) {
+    case 0: return type_width(type) <= 64;
+    case 'H': return type == TYPE_F16;
+    case 'R': return type == TYPE_BF16;
+    case 'K': return type == TYPE_F80;
+    case 'L': return type == TYPE_F128;
+    default: return false;
+    }
+}
+
+Constant scan_float_literal(Scanner *scanner, Type type, Arena *arena)
+{
     Position position = here(scanner);
     const char *next = scanner->cursor + 2;
     bool is_hex = memcmp(scanner->cursor, "0x", 2) == 0;
-    char format = is_hex && hex_digit_value(*next) < 0 ? *next : 0;
-    Type written = format == 'H'   ? TYPE_F16
-                   : format == 'R' ? TYPE_BF16
-                   : format == 'K' ? TYPE_F80
-                   : format == 'L' ? TYPE_F128
-                                   : TYPE_VOID;
-    if (format ? written != type : type_width(type) > 64)
-        fail_at(position, "the floating-point constant does not have the type '%s'",
-                describe_type(parser->importer, type));
+    char format = format_letter(scanner);
     Constant constant = {.kind = CONSTANT_NUMBER, .type = type};
     if (!is_hex) {
         bool is_named =
             scanner->cursor[*scanner->cursor != 'f'] >= 'a' && !character_is(*scanner->cursor, CHARACTER_DIGIT);
-        constant.bits = is_named ? scan_named_float(scanner, type) : scan_decimal(parser, type);
+        constant.bits = is_named ? scan_named_float(scanner, type) : scan_decimal(scanner, type, arena);
         return constant;
     }
     const char *first = next += format != 0;
     if (type_width(type) > 64) { /* x86_fp80 starts with its high word, and fp128 with its low one. */
-        uint64_t *words = NEW_ARRAY(&parser->importer->temporary, uint64_t, 2);
+        uint64_t *words = NEW_ARRAY(arena, uint64_t, 2);
         words[type == TYPE_F80] = take_hex_digits(&next, type == TYPE_F80 ? 4 : 16);
         words[type != TYPE_F80] = take_hex_digits(&next, 16);
         constant = (Constant){.kind = CONSTANT_WORDS, .type = type, .words = words};

@@ -7,7 +7,7 @@
 #include "llvm/import/constants.h"
 #include "llvm/import/instructions.h"
 #include "llvm/import/metadata.h"
-#include "llvm/text/scanner.h"
+#include "llvm/text/words.h"
 
 /* Part of the text. */
 typedef struct Span {
@@ -99,15 +99,6 @@ uint32_t parse_constant(Parser *parser, Type type);
 uint32_t parse_typed_constant(Parser *parser);
 /* The index of the symbol whose name is next. */
 uint32_t parse_symbol(Parser *parser);
-/* Accepts a decimal literal of up to 18 digits. */
-bool accept_small_integer(Scanner *scanner, int64_t *value);
-/* Those of `allowed` that are next. */
-unsigned parse_flags(Scanner *scanner, unsigned allowed);
-unsigned parse_predicate(Scanner *scanner, Op op);
-
-/* numbers.c */
-Constant parse_integer_literal(Parser *parser, Type type);
-Constant parse_float_literal(Parser *parser, Type type);
 
 /* signatures.c */
 void parse_parameter_attributes(Parser *parser, Parameter *parameter);

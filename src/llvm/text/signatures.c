@@ -1,12 +1,12 @@
 /* llvm/text/signatures.c: parses attributes and calling conventions. */
 #include "llvm/text/parser.h"
 
-static uint64_t parse_memory_effects(Scanner *scanner)
+uint64_t parse_memory_effects(Scanner *scanner)
 {
     static const char *const accesses[] = {"none", "read", "write", "readwrite"};
-    static const char *const locations[] = {"argmem",      "inaccessiblemem", "errnomem",
+    static const char *const locations[] = {"argmem",      "inaccessiblemem", "errnomem",  NULL /* The rest. */,
                                             "target_mem0", "target_mem1",     "target_mem"};
-    enum { BOTH_TARGET_LOCATIONS = 5, TARGET_SHIFT = 6 };
+    enum { BOTH_TARGET_LOCATIONS = 6, TARGET_SHIFT = 8 };
     uint64_t effects = 0;
     do {
         int location = ACCEPT_ONE_OF(scanner, locations);
@@ -15,7 +15,7 @@ static uint64_t parse_memory_effects(Scanner *scanner)
         int access = ACCEPT_ONE_OF(scanner, accesses);
         if (access < 0)
             fail_expected(scanner, "none, read, write or readwrite");
-        if (location < 0) /* The default, for each location above and for the rest. */
+        if (location < 0) /* The default, for each location. */
             effects = (uint64_t)access * 0x555;
         else if (location == BOTH_TARGET_LOCATIONS)
             effects = (effects & ~((uint64_t)0xf << TARGET_SHIFT)) | (uint64_t)access * 5 << TARGET_SHIFT;
@@ -25,7 +25,7 @@ static uint64_t parse_memory_effects(Scanner *scanner)
     return effects;
 }
 
-static uint64_t parse_captures(Scanner *scanner)
+uint64_t parse_captures(Scanner *scanner)
 {
     static const char *const words[] = {"none", "address", "address_is_null", "provenance", "read_provenance"};
     static const uint8_t components[] = {0, CAPTURES_ADDRESS, CAPTURES_ADDRESS, CAPTURES_PROVENANCE,
@@ -42,7 +42,7 @@ static uint64_t parse_captures(Scanner *scanner)
     return captures;
 }
 
-static uint64_t parse_allocation_kind(Scanner *scanner)
+uint64_t parse_allocation_kind(Scanner *scanner)
 {
     uint64_t kind = 0;
     for (const char *next = scan_terminated_string(scanner); *next; next += *next == ',') {
@@ -59,9 +59,9 @@ static ValueRange parse_range(Parser *parser)
     Type type = parse_type(parser);
     if (!type_is_int(type) || type_is_vector(type))
         fail_at(position, "a range must have an integer type");
-    Constant low = parse_integer_literal(parser, type);
+    Constant low = scan_integer_literal(&parser->scanner, type, &parser->importer->temporary);
     expect_character(&parser->scanner, ',');
-    Constant high = parse_integer_literal(parser, type);
+    Constant high = scan_integer_literal(&parser->scanner, type, &parser->importer->temporary);
     return type_is_small_int(type) ? (ValueRange){low.bits, high.bits} : (ValueRange){0};
 }
 
@@ -157,7 +157,7 @@ void parse_function_attributes(Parser *parser, AttributeSet *set, bool in_group)
     }
 }
 
-static uint16_t parse_convention(Scanner *scanner)
+uint16_t parse_convention(Scanner *scanner)
 {
     static const char *const words[] = {"ccc",
                                         "fastcc",
