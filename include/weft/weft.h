@@ -18,6 +18,9 @@
 #ifdef __cplusplus
 extern "C" {
 #endif
+#ifdef __GNUC__
+#pragma GCC visibility push(default)
+#endif
 
 /* Contexts. */
 
@@ -137,10 +140,11 @@ WeftStatus weft_jit_lookup(WeftJit *jit, const char *name, void **address);
 /* Its names go at once. Its destructors run and its memory is freed as soon as no other code refers to it. */
 void weft_jit_remove(WeftJit *jit, WeftCode *code);
 
-/* For a host that keeps code in memory of its own, and may move it. What is added from now on is written to one block
- * from `allocator`, which returns null if it has none. weft does not protect, free or run it, nor tell an unwinder or
- * a debugger of it. It can be moved as a whole unless an initializer holds an address. */
-typedef void *WeftAllocator(void *user, size_t size, size_t alignment);
+/* For a host that keeps code in memory of its own. When code that is added from now on is linked, `allocator` is asked
+ * for each part that it has: ".text", ".rodata", ".data", and ".got" for the addresses of what is outside it. The parts
+ * must lie within 2 GB. It returns null if it has no memory. weft does not protect, free or run such code, nor tell an
+ * unwinder or a debugger of it. */
+typedef void *WeftAllocator(void *user, const char *section, size_t size, size_t alignment);
 void weft_jit_set_allocator(WeftJit *jit, WeftAllocator *allocator, void *user);
 
 /* The builder makes LLVM IR without text, and each instruction means what LLVM's does. Types, values and blocks are
@@ -256,6 +260,9 @@ void weft_build_return(WeftBuilder *builder, WeftValue value);
 void weft_build_resume(WeftBuilder *builder, WeftValue exception);
 void weft_build_unreachable(WeftBuilder *builder);
 
+#ifdef __GNUC__
+#pragma GCC visibility pop
+#endif
 #ifdef __cplusplus
 }
 #endif

@@ -1,23 +1,10 @@
-/* driver/api.c: the public functions. Each sets a trap, and turns what lands in it into a status and a diagnostic. */
+/* driver/api.c: the public functions on contexts and modules. Each sets a trap, and turns what lands in it into a
+ * status and a diagnostic. */
+#include "driver/api.h"
+
 #include "driver/observe.h"
-#include "weft/weft.h"
 
 #include <stdlib.h>
-
-struct WeftContext {
-    Arena arena;
-    Options options;
-    WeftLogger *logger;
-    void *logger_user;
-    char error[DIAGNOSTIC_SIZE];
-    char *errors; /* From malloc. Stands for `error` where a front end has found several. */
-};
-
-struct WeftModule {
-    WeftContext *context;
-    Compilation compilation;
-    bool is_spent, is_optimized;
-};
 
 /* The arguments and results of whichever call is in the trap. */
 typedef struct Call {
@@ -42,20 +29,23 @@ static void keep_diagnostic(WeftContext *context, const Failure *failure, const 
                           : NULL;
 }
 
-static WeftStatus attempt(void (*work)(void *), Call *call)
+WeftStatus api_report(WeftContext *context, WeftModule *module, const Failure *failure)
 {
-    Failure failure;
-    if (run_trapped(work, call, &failure))
-        return WEFT_OK;
-    keep_diagnostic(call->context, &failure, call->module ? &call->module->compilation : NULL);
-    if (call->module)
-        call->module->is_spent = true;
-    switch (failure.kind) {
+    keep_diagnostic(context, failure, module ? &module->compilation : NULL);
+    if (module)
+        module->is_spent = true;
+    switch (failure->kind) {
     case FAILURE_INPUT: return WEFT_BAD_INPUT;
     case FAILURE_USAGE: return WEFT_BAD_CALL;
     case FAILURE_OUT_OF_MEMORY: return WEFT_OUT_OF_MEMORY;
     default: return WEFT_INTERNAL_ERROR;
     }
+}
+
+static WeftStatus attempt(void (*work)(void *), Call *call)
+{
+    Failure failure;
+    return run_trapped(work, call, &failure) ? WEFT_OK : api_report(call->context, call->module, &failure);
 }
 
 const char *weft_version(void)
@@ -108,18 +98,23 @@ const char *weft_error(const WeftContext *context)
     return context->errors ? context->errors : context->error;
 }
 
+WeftModule *api_new_module(WeftContext *context)
+{
+    WeftModule *module = calloc(1, sizeof *module);
+    if (!module)
+        fail_out_of_memory();
+    module->context = context;
+    module->compilation.options = context->options;
+    module->compilation.log = context->logger;
+    module->compilation.log_user = context->logger_user;
+    return module;
+}
+
 static void read_module(void *argument)
 {
     Call *call = argument;
-    call->module = calloc(1, sizeof *call->module);
-    if (!call->module)
-        fail_out_of_memory();
-    call->module->context = call->context;
-    Compilation *compilation = &call->module->compilation;
-    compilation->options = call->context->options;
-    compilation->log = call->context->logger;
-    compilation->log_user = call->context->logger_user;
-    compilation_read(compilation, call->name, call->bytes, call->size);
+    call->module = api_new_module(call->context);
+    compilation_read(&call->module->compilation, call->name, call->bytes, call->size);
 }
 
 WeftStatus weft_module_read(WeftContext *context, const char *name, const void *bytes, size_t size, WeftModule **module)
@@ -158,7 +153,7 @@ void weft_module_destroy(WeftModule *module)
     free(module);
 }
 
-static Compilation *unspent(WeftModule *module)
+Compilation *api_unspent(WeftModule *module)
 {
     if (module->is_spent)
         fail_usage("the module is spent: it has failed, or has been compiled");
@@ -168,7 +163,7 @@ static Compilation *unspent(WeftModule *module)
 static void link_library(void *argument)
 {
     Call *call = argument;
-    Compilation *compilation = unspent(call->module);
+    Compilation *compilation = api_unspent(call->module);
     if (call->module->is_optimized)
         fail_usage("libraries are linked before the module is optimized");
     compilation_link(compilation, call->name, call->bytes, call->size);
@@ -184,7 +179,7 @@ static void optimize(void *argument)
 {
     Call *call = argument;
     call->module->is_optimized = true;
-    compilation_optimize(unspent(call->module));
+    compilation_optimize(api_unspent(call->module));
 }
 
 WeftStatus weft_module_optimize(WeftModule *module)
@@ -215,7 +210,7 @@ static void emit(void *argument)
     Compilation *compilation = &call->module->compilation;
     bool is_llvm = call->format == WEFT_LLVM_TEXT || call->format == WEFT_LLVM_BITCODE;
     if (!compilation->written_shader.size || is_llvm)
-        unspent(call->module);
+        api_unspent(call->module);
     if ((unsigned)call->format > WEFT_LLVM_BITCODE)
         fail_usage("unknown output format %u", (unsigned)call->format);
     call->module->is_spent = !is_llvm;
@@ -239,7 +234,7 @@ WeftStatus weft_module_emit(WeftModule *module, WeftFormat format, const void **
 static void bind(void *argument)
 {
     Call *call = argument;
-    Compilation *compilation = unspent(call->module);
+    Compilation *compilation = api_unspent(call->module);
     VECTOR_PUSH(&compilation->arena, compilation->bindings,
                 binding_parse(&compilation->arena, call->name, call->memory, call->size));
 }
@@ -252,7 +247,7 @@ WeftStatus weft_module_bind(WeftModule *module, const char *description, void *b
 static void dispatch(void *argument)
 {
     Call *call = argument;
-    Compilation *compilation = unspent(call->module);
+    Compilation *compilation = api_unspent(call->module);
     call->module->is_spent = true;
     compilation_dispatch(compilation, call->groups);
 }

@@ -2,7 +2,7 @@
 #include "driver/module_passes.h"
 #include "driver/observe.h"
 #include "driver/shaders.h"
-#include "jit/loader.h"
+#include "jit/jit.h"
 #include "vector/spmd/spmd.h"
 
 enum { MAX_GROUPS = 65535, TASKS_PER_THREAD = 32 };
@@ -14,6 +14,7 @@ typedef struct Dispatch {
     const uint32_t *groups;
     uint64_t group_count, groups_per_task;
     char **memories; /* By thread: that of a group, then those of its waves. */
+    Jit jit;
 } Dispatch;
 
 /* Compiling. */
@@ -87,7 +88,7 @@ static void compile_for_lanes(Worker *worker, const Task *task, void *argument)
     compact_function(worker);
 }
 
-static LoadedObject *compile(Dispatch *dispatch)
+static void compile(Dispatch *dispatch)
 {
     Compilation *compilation = dispatch->compilation;
     Module *module = compilation->module;
@@ -104,10 +105,9 @@ static LoadedObject *compile(Dispatch *dispatch)
     module->shader = NULL;
     compilation->options.relocation_model = RELOCATION_PIC;
     Buffer object = compilation_emit_code(compilation, false);
-    LoadedObject *loaded = jit_load(object.bytes, object.size, &compilation->arena);
-    void *address = jit_symbol(loaded, wave->name);
+    jit_add(&dispatch->jit, object.bytes, object.size);
+    void *address = jit_lookup(&dispatch->jit, wave->name);
     memcpy((void *)&dispatch->run_wave, (const void *)&address, sizeof address);
-    return loaded;
 }
 
 /* Running. */
@@ -144,9 +144,8 @@ static void run_groups(void *context, const Task *task)
     }
 }
 
-static void run_all_groups(void *argument)
+static void run_all_groups(Dispatch *dispatch)
 {
-    Dispatch *dispatch = argument;
     Compilation *compilation = dispatch->compilation;
     const WavePlan *plan = &dispatch->plan;
     uint32_t thread_count = (uint32_t)MIN(compilation->options.thread_count, dispatch->group_count);
@@ -163,6 +162,14 @@ static void run_all_groups(void *argument)
     run_tasks(&(TaskSet){(uint32_t)task_count, run_groups, dispatch}, thread_count);
     observe_dispatch(compilation, start, thread_count);
     stage_resume(compilation, outer);
+}
+
+static void compile_and_run(void *argument)
+{
+    Dispatch *dispatch = argument;
+    compile(dispatch);
+    if (dispatch->group_count)
+        run_all_groups(dispatch);
 }
 
 static void check_cpu(const Compilation *compilation)
@@ -185,10 +192,10 @@ void compilation_dispatch(Compilation *compilation, const uint32_t groups[3])
     if (MAX(groups[0], MAX(groups[1], groups[2])) > MAX_GROUPS)
         fail_usage("a dispatch has at most %d groups in each direction", MAX_GROUPS);
     Dispatch dispatch = {compilation, .groups = groups, .group_count = (uint64_t)groups[0] * groups[1] * groups[2]};
-    LoadedObject *loaded = compile(&dispatch);
+    dispatch.jit.tells_profiler = compilation->options.writes_perf_map;
     Failure failure;
-    bool has_failed = dispatch.group_count && !run_trapped(run_all_groups, &dispatch, &failure);
-    jit_unload(loaded);
+    bool has_failed = !run_trapped(compile_and_run, &dispatch, &failure);
+    jit_release(&dispatch.jit);
     if (has_failed)
         fail_with(&failure);
 }

@@ -1,5 +1,6 @@
 /* driver/emit.c: turns a module into LLVM text or bitcode, assembly or an object. */
 #include "driver/directx.h"
+#include "driver/for_jit.h"
 #include "driver/observe.h"
 #include "driver/pipeline.h"
 #include "driver/shaders.h"
@@ -147,6 +148,8 @@ Buffer compilation_emit_code(Compilation *compilation, bool as_assembly)
         return emit_shader(compilation, as_assembly);
     check_layout(compilation);
     answer_reflection(compilation);
+    if (compilation->options.is_for_jit)
+        prepare_for_jit(compilation);
     if (!as_assembly && compilation_needs_assembler(compilation))
         fail_at(0, "the module's inline assembly needs an assembler: emit assembly text");
     FunctionList functions = defined_functions(compilation);

@@ -44,6 +44,8 @@ static const OptionRow option_rows[] = {
     {"inline-threshold", NUMBER, FIELD(inline_threshold), 0, 1000000},
     {"scalable-vectorization", CHOICE, FIELD(scalable_choice), .choices = "auto,off,on,preferred"},
     {"vector-library", CHOICE, FIELD(vector_library), .choices = "none,LIBMVEC"},
+    {"jit", SWITCH, FIELD(is_for_jit)},
+    {"perf-map", SWITCH, FIELD(writes_perf_map)},
     {"discard-value-names", SWITCH, FIELD(discard_value_names)},
     {"pass-remarks", PATTERN, FIELD(remark_patterns[REMARK_PASSED])},
     {"pass-remarks-missed", PATTERN, FIELD(remark_patterns[REMARK_MISSED])},

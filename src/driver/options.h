@@ -29,6 +29,7 @@ typedef struct Options {
     uint32_t inline_threshold; /* NO_LIMIT leaves it to the level. */
     uint32_t vector_library, scalable_choice;
     bool forces_histograms, discard_value_names;
+    bool is_for_jit, writes_perf_map;
     HlslOptions hlsl;
 
     bool verify_each, verify_allocation, time_passes, print_after_all, print_changed, count_rules;

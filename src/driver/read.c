@@ -2,6 +2,7 @@
  * attributes. */
 #include "llvm/read.h"
 #include "driver/directx.h"
+#include "driver/for_jit.h"
 #include "driver/inheritance.h"
 #include "driver/observe.h"
 #include "hlsl/read.h"
@@ -204,6 +205,8 @@ void compilation_read(Compilation *compilation, const char *name, const void *by
         arena_free(&compilation->source_arena);
 
     settle_new_functions(compilation, NULL, 0, scratch);
+    if (compilation->options.is_for_jit)
+        aim_at_this_process(compilation);
     stage_resume(compilation, outer);
 }
 
