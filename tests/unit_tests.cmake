@@ -22,4 +22,6 @@ target_sources(ir_simplify_test PRIVATE ${FUZZER_SOURCES} tools/rulegen/parse.c)
 target_include_directories(ir_simplify_test PRIVATE tools)
 
 # ASan looks for the C++ runtime's throw only at start-up.
-target_link_libraries(jit_loader_test PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)
+foreach(test jit_loader_test driver_builder_test)
+  target_link_libraries(${test} PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)
+endforeach()

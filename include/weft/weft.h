@@ -199,20 +199,23 @@ WeftValue weft_const_bytes(WeftBuilder *builder, const void *bytes, size_t size)
 WeftValue weft_const_aggregate(WeftBuilder *builder, WeftType type, const WeftValue *elements, size_t count);
 
 /* These give its address. It is external, and only declared until it gets a block or an initializer. An intrinsic is
- * declared by its name, such as "llvm.sqrt.f64". */
+ * declared by its name, such as "llvm.sqrt.f64". Adding a name again, with the same type, gives the same value. With no
+ * name it is private. */
 WeftValue weft_add_function(WeftBuilder *builder, const char *name, WeftType type);
 WeftValue weft_add_variable(WeftBuilder *builder, const char *name, WeftType type);
 void weft_set_initializer(WeftBuilder *builder, WeftValue variable, WeftValue constant);
+/* Of a call, it is the argument's place, which takes keywords. */
 WeftValue weft_parameter(WeftBuilder *builder, WeftValue function, unsigned index);
 
 /* Adds one of LLVM's keywords to a function, a variable, a parameter or an instruction: "internal", "constant",
- * "noalias", "nsw", "fast", "acquire", "align 16", "zeroext". docs/library.md lists them. */
-void weft_add_keyword(WeftBuilder *builder, WeftValue value, const char *keyword);
+ * "noalias", "nsw", "fast", "acquire", "align 16", "zeroext". docs/library.md lists them. Returns `value`. */
+WeftValue weft_add_keyword(WeftBuilder *builder, WeftValue value, const char *keyword);
 
 /* A function starts at its first block. */
 WeftBlock weft_add_block(WeftBuilder *builder, WeftValue function);
-/* Instructions go to the end of this block from now on. Returns the one that they went to before. */
-WeftBlock weft_set_block(WeftBuilder *builder, WeftBlock block);
+/* Instructions go to the end of this block from now on. */
+void weft_set_block(WeftBuilder *builder, WeftBlock block);
+WeftBlock weft_current_block(const WeftBuilder *builder);
 /* Where in its source the instructions from now on come from, for debuggers and remarks. */
 void weft_set_location(WeftBuilder *builder, const char *file, unsigned line, unsigned column);
 

@@ -78,6 +78,9 @@ struct Compilation {
 
 /* These fail to the trap. Before the first, all is zero but the options and the logger. */
 void compilation_read(Compilation *compilation, const char *name, const void *bytes, size_t size);
+/* What comes before and after the reader, for a caller that fills the module itself. */
+ReadOptions compilation_begin(Compilation *compilation, const char *name);
+void compilation_accept(Compilation *compilation);
 void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size);
 void compilation_optimize(Compilation *compilation);
 void compilation_dispatch(Compilation *compilation, const uint32_t groups[3]);

@@ -123,7 +123,6 @@ static void create_workers(Compilation *compilation)
 static void settle_new_functions(Compilation *compilation, const bool *is_old, uint32_t old_count, Arena *scratch)
 {
     Module *module = compilation->module;
-    stage_enter(compilation, STAGE_verify_input);
     verify_module(module, VERIFY_INPUT, scratch);
     if (module->has_coroutines) {
         stage_enter(compilation, STAGE_split_coroutines);
@@ -176,7 +175,7 @@ static void read_hlsl(Compilation *compilation, const void *bytes, size_t size, 
         compilation->log(compilation->log_user, (const char *)diagnostics.bytes, diagnostics.size);
 }
 
-void compilation_read(Compilation *compilation, const char *name, const void *bytes, size_t size)
+ReadOptions compilation_begin(Compilation *compilation, const char *name)
 {
     compilation->source.name = arena_string(&compilation->arena, name, strlen(name));
     compilation->source.origin = 1;
@@ -184,30 +183,35 @@ void compilation_read(Compilation *compilation, const char *name, const void *by
     if (compilation->options.triple)
         require_backend(compilation->options.triple); /* Later, the reader would blame the module's own triple. */
     create_workers(compilation);
-    Module *module = compilation->module = module_create();
-    Arena *scratch = &compilation->workers[0].scratch;
+    compilation->module = module_create();
     observe_begin(compilation);
+    return (ReadOptions){!compilation->options.discard_value_names, compilation, choose_layout, find_target_intrinsic,
+                         .notes = &compilation->notes};
+}
 
-    Stage outer = stage_enter(compilation, STAGE_read);
-    if (is_hlsl(&compilation->options, name)) {
-        read_hlsl(compilation, bytes, size, scratch);
-    } else {
-        ReadOptions options = {!compilation->options.discard_value_names,
-                               compilation,
-                               choose_layout,
-                               find_target_intrinsic,
-                               NULL,
-                               &compilation->notes};
-        llvm_read(module, keep_source(compilation, bytes, size), size, &options, scratch);
-    }
-    arena_free(scratch);
-    if (!compilation->source.text)
-        arena_free(&compilation->source_arena);
-
-    settle_new_functions(compilation, NULL, 0, scratch);
+void compilation_accept(Compilation *compilation)
+{
+    Stage outer = stage_enter(compilation, STAGE_verify_input);
+    settle_new_functions(compilation, NULL, 0, &compilation->workers[0].scratch);
     if (compilation->options.is_for_jit)
         aim_at_this_process(compilation);
     stage_resume(compilation, outer);
+}
+
+void compilation_read(Compilation *compilation, const char *name, const void *bytes, size_t size)
+{
+    ReadOptions options = compilation_begin(compilation, name);
+    Arena *scratch = &compilation->workers[0].scratch;
+    Stage outer = stage_enter(compilation, STAGE_read);
+    if (is_hlsl(&compilation->options, name))
+        read_hlsl(compilation, bytes, size, scratch);
+    else
+        llvm_read(compilation->module, keep_source(compilation, bytes, size), size, &options, scratch);
+    arena_free(scratch);
+    if (!compilation->source.text)
+        arena_free(&compilation->source_arena);
+    stage_resume(compilation, outer);
+    compilation_accept(compilation);
 }
 
 static const char *check_library_triple(void *context, const char *triple, const char *layout)
@@ -279,6 +283,7 @@ void compilation_link(Compilation *compilation, const char *name, const void *by
     }
     arena_release(scratch, (ArenaMark){0});
     inherit_from_callers(compilation, is_old, old_count, scratch);
+    stage_enter(compilation, STAGE_verify_input);
     settle_new_functions(compilation, is_old, old_count, scratch);
     stage_resume(compilation, outer);
 }

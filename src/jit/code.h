@@ -17,7 +17,7 @@ struct Code {
     bool is_linked, is_removed, may_defer;
 
     Code *next, *previous;
-    VECTOR(Code *) needs;           /* The others that it refers to. */
+    VECTOR(Code *) needs;            /* The others that it refers to. */
     uint32_t users, remaining_users; /* The linked code that needs it; and of that, what is not removed. */
 
     /* For walks, which take no memory. */

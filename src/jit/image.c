@@ -72,7 +72,8 @@ static Spot reserve(Image *image, Segment segment, uint64_t size, uint64_t align
 
 static Spot reserve_slot(Image *image)
 {
-    return reserve(image, image->allocator.allocate ? SEGMENT_SLOTS : SEGMENT_CONSTANTS, sizeof(void *), sizeof(void *));
+    return reserve(image, image->allocator.allocate ? SEGMENT_SLOTS : SEGMENT_CONSTANTS, sizeof(void *),
+                   sizeof(void *));
 }
 
 static void reserve_stub(Image *image, Link *link)

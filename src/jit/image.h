@@ -32,8 +32,8 @@ typedef struct ImageAllocator {
 typedef struct Image {
     ElfView elf;
     ImageAllocator allocator; /* All zero for a mapping of its own. */
-    Spot *spots; /* Of each section. */
-    Link *links; /* Of each symbol. */
+    Spot *spots;              /* Of each section. */
+    Link *links;              /* Of each symbol. */
     uint64_t alignments[SEGMENT_COUNT], sizes[SEGMENT_COUNT];
     uint8_t *starts[SEGMENT_COUNT];
     uint8_t *mapping; /* Null if the memory is a host's. */

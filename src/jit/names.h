@@ -15,7 +15,7 @@ typedef struct Definition {
     uint64_t hosts_address;
 
     uint32_t hash;
-    struct Definition *next_in_bucket; /* Only the one that counts is in a bucket. */
+    struct Definition *next_in_bucket;  /* Only the one that counts is in a bucket. */
     struct Definition *next, *previous; /* In a ring of those with this name. */
 } Definition;
 

@@ -24,30 +24,41 @@ static void mark_preemptible_globals(const Module *module)
         module->globals.items[i]->is_preemptible = !module->globals.items[i]->is_dso_local;
 }
 
+Importer *llvm_begin_import(Module *module, const ReadOptions *options, Arena *arena)
+{
+    Importer *importer = NEW(arena, Importer);
+    importer->module = module;
+    importer->options = options;
+    importer->arena = arena;
+    add_metadata(importer, (Metadata){0});
+    VECTOR_RESERVE(arena, importer->stack, 1);
+    return importer;
+}
+
+void llvm_end_import(Importer *importer)
+{
+    if (importer->options->link)
+        link_finish(importer);
+    if (imports_for_directx(importer))
+        finish_shader_notes(importer);
+    mark_preemptible_globals(importer->module);
+}
+
 static void run_reader(void *argument)
 {
     const ReadJob *job = argument;
     if (job->size >= INT32_MAX)
         fail_at(0, "input of 2 GiB or more is not supported");
-    add_metadata(job->importer, (Metadata){0});
-    VECTOR_RESERVE(job->importer->arena, job->importer->stack, 1);
     if (has_bitcode_magic(job->bytes, job->size))
         read_bitcode(job->importer, job->bytes, job->size);
     else
         read_text(job->importer, (const char *)job->bytes, job->size);
-    if (job->importer->options->link)
-        link_finish(job->importer);
-    if (imports_for_directx(job->importer))
-        finish_shader_notes(job->importer);
-    mark_preemptible_globals(job->importer->module);
+    llvm_end_import(job->importer);
 }
 
 void llvm_read(Module *module, const uint8_t *bytes, size_t size, const ReadOptions *options, Arena *scratch)
 {
-    Importer *importer = NEW(scratch, Importer);
-    importer->module = module;
-    importer->options = options;
-    importer->arena = scratch;
+    Importer *importer = llvm_begin_import(module, options, scratch);
     const char *source_name = module->source_name;
     Failure failure;
     bool succeeded = run_trapped(run_reader, &(ReadJob){importer, bytes, size}, &failure);

@@ -10,5 +10,9 @@ bool llvm_is_bitcode(const uint8_t *bytes, size_t size);
  * bytes are readable. Bad input fails through fail_at. The module keeps no pointer into `bytes` or `scratch`. */
 void llvm_read(Module *module, const uint8_t *bytes, size_t size, const ReadOptions *options, Arena *scratch);
 
+/* For another source of LLVM's instructions: what comes before and after a reader. Free Importer.temporary too. */
+Importer *llvm_begin_import(Module *module, const ReadOptions *options, Arena *arena);
+void llvm_end_import(Importer *importer);
+
 /* For LinkOptions.add_needs: the signature of a function that the library exports; otherwise null. */
 const Signature *llvm_library_function(const Importer *library, const char *name);

@@ -1,79 +1,17 @@
-/* The loader, on objects that weft compiles for this machine. */
-#include "jit/loader.h"
-#include "weft/weft.h"
+/* The loading of single objects that weft compiles for this machine. */
+#include "session.h"
 
 #include <dlfcn.h>
-#include <setjmp.h>
-#include <stdarg.h>
-#include <stdint.h>
 #include <stdio.h>
 #include <stdlib.h>
 
-#include <cmocka.h>
-
-typedef struct Load {
-    const void *bytes;
-    size_t size;
-    Arena arena;
-    LoadedObject *object;
-    Failure failure;
-} Load;
-
-static void load_bytes(void *argument)
+static Session load_source(const char *source)
 {
-    Load *load = argument;
-    load->object = jit_load(load->bytes, load->size, &load->arena);
-}
-
-/* The object's bytes are gone when this returns. */
-static Load try_loading(const char *source, const char *option, const char *value)
-{
-    Load load = {0};
-    WeftContext *context = weft_context_create();
-    WeftModule *module = NULL;
-    if (weft_set_option(context, option, value) ||
-        weft_module_read(context, "test.ll", source, strlen(source), &module) ||
-        weft_module_emit(module, WEFT_OBJECT, &load.bytes, &load.size))
-        fail_msg("%s", weft_error(context));
-    run_trapped(load_bytes, &load, &load.failure);
-    weft_module_destroy(module);
-    weft_context_destroy(context);
-    return load;
-}
-
-static Load load_source(const char *source)
-{
-    Load load = try_loading(source, "O", "2");
-    if (!load.object)
-        fail_msg("%s", load.failure.message);
-    return load;
-}
-
-static void unload(Load *load)
-{
-    jit_unload(load->object);
-    arena_free(&load->arena);
-}
-
-static int64_t call(const Load *load, const char *name, int64_t argument)
-{
-    int64_t (*function)(int64_t) = (int64_t(*)(int64_t))jit_symbol(load->object, name);
-    assert_non_null(function);
-    return function(argument);
-}
-
-/* As /proc spells them; empty if nothing is mapped there. */
-static const char *protections(const void *address)
-{
-    static char letters[4];
-    FILE *maps = fopen("/proc/self/maps", "r");
-    assert_non_null(maps);
-    unsigned long start, end;
-    bool is_found = false;
-    while (!is_found && fscanf(maps, "%lx-%lx %3s%*[^\n]", &start, &end, letters) == 3)
-        is_found = start <= (uintptr_t)address && (uintptr_t)address < end;
-    (void)fclose(maps);
-    return is_found ? letters : "";
+    Session session = begin_session();
+    require(&session, weft_set_option(session.context, "passes", "verify"));
+    add(&session, source);
+    require(&session, weft_jit_lookup(session.jit, NULL, NULL));
+    return session;
 }
 
 static const char data_source[] =
@@ -96,43 +34,43 @@ static const char data_source[] =
 static void relocates_data_of_each_width(void **state)
 {
     (void)state;
-    Load load = load_source(data_source), other = load_source(data_source);
+    Session load = load_source(data_source), other = load_source(data_source);
     assert_int_equal(call(&load, "sum", 80000000), 7654321);
     assert_int_equal(call(&load, "sum", 0), 87654321);
     assert_int_equal(call(&other, "sum", 0), 7654321);
-    int64_t **table = jit_symbol(load.object, "table");
+    int64_t **table = symbol(&load, "table");
     assert_int_equal(*table[0] + *table[1], 604000);
-    char *distance = jit_symbol(load.object, "distance"), *far = jit_symbol(load.object, "far");
-    assert_ptr_equal(distance + *(int32_t *)distance, jit_symbol(load.object, "word"));
-    assert_ptr_equal(far + *(int64_t *)far, jit_symbol(load.object, "sum"));
-    char *zeros = jit_symbol(load.object, "zeros");
+    char *distance = symbol(&load, "distance"), *far = symbol(&load, "far");
+    assert_ptr_equal(distance + *(int32_t *)distance, symbol(&load, "word"));
+    assert_ptr_equal(far + *(int64_t *)far, symbol(&load, "sum"));
+    char *zeros = symbol(&load, "zeros");
     assert_int_equal((uintptr_t)zeros % 262144, 0);
     assert_int_equal(zeros[0] | zeros[99999], 0);
-    assert_int_equal((uintptr_t)jit_symbol(load.object, "merged") % 64, 0);
-    assert_null(jit_symbol(load.object, "secret"));
-    assert_null(jit_symbol(load.object, "absent"));
-    unload(&load);
-    unload(&other);
+    assert_int_equal((uintptr_t)symbol(&load, "merged") % 64, 0);
+    assert_null(symbol(&load, "secret"));
+    assert_null(symbol(&load, "absent"));
+    end_session(&load);
+    end_session(&other);
 }
 
 static void protects_and_frees_its_pages(void **state)
 {
     (void)state;
-    Load load = load_source(data_source);
-    void *code = jit_symbol(load.object, "sum");
+    Session load = load_source(data_source);
+    void *code = symbol(&load, "sum");
     assert_string_equal(protections(code), "r-x");
-    assert_string_equal(protections(jit_symbol(load.object, "distance")), "r--");
-    assert_string_equal(protections(jit_symbol(load.object, "table")), "r--");
-    assert_string_equal(protections(jit_symbol(load.object, "long")), "rw-");
-    assert_string_equal(protections(jit_symbol(load.object, "merged")), "rw-");
-    unload(&load);
+    assert_string_equal(protections(symbol(&load, "distance")), "r--");
+    assert_string_equal(protections(symbol(&load, "table")), "r--");
+    assert_string_equal(protections(symbol(&load, "long")), "rw-");
+    assert_string_equal(protections(symbol(&load, "merged")), "rw-");
+    end_session(&load);
     assert_string_equal(protections(code), "");
 }
 
 static void links_to_the_process(void **state)
 {
     (void)state;
-    Load load = load_source(
+    Session load = load_source(
         "@stderr = external global ptr\n@missing = extern_weak global i8\n@found = global ptr @atol\n"
         "declare i64 @atol(ptr)\ndeclare extern_weak void @missing_function()\n"
         "define i64 @parse(i64 %x) {\n  %p = inttoptr i64 %x to ptr\n  %n = call i64 @atol(ptr %p)\n"
@@ -147,36 +85,36 @@ static void links_to_the_process(void **state)
     assert_int_equal(call(&load, "jump", (intptr_t) "41"), 41);
     assert_int_equal(call(&load, "stream", 0), (intptr_t)stderr);
     assert_int_equal(call(&load, "weak", 0), 0);
-    assert_int_equal((*(long (**)(const char *))jit_symbol(load.object, "found"))("5"), 5);
+    assert_int_equal((*(long (**)(const char *))symbol(&load, "found"))("5"), 5);
     assert_int_equal(call(&load, "divide", (int64_t)1 << 62), -24);
-    assert_null(jit_symbol(load.object, "atol"));
-    unload(&load);
+    assert_null(symbol(&load, "atol"));
+    end_session(&load);
 }
 
 /* So many variables lie between the code and the rest of the process that no direct call gets there. */
 static void calls_through_stubs(void **state)
 {
     (void)state;
-    Load load = load_source("@filler = global [2200000000 x i8] zeroinitializer\ndeclare i64 @labs(i64) nobuiltin\n"
-                            "define i64 @twice(i64 %x) {\n  %n = call i64 @labs(i64 %x)\n  %m = mul i64 %n, -2\n"
-                            "  %r = tail call i64 @labs(i64 %m)\n  ret i64 %r\n}\n");
+    Session load = load_source("@filler = global [2200000000 x i8] zeroinitializer\ndeclare i64 @labs(i64) nobuiltin\n"
+                               "define i64 @twice(i64 %x) {\n  %n = call i64 @labs(i64 %x)\n  %m = mul i64 %n, -2\n"
+                               "  %r = tail call i64 @labs(i64 %m)\n  ret i64 %r\n}\n");
     assert_int_equal(call(&load, "twice", -21), 42);
-    unload(&load);
+    end_session(&load);
 }
 
 static void resolves_ifuncs(void **state)
 {
     (void)state;
-    Load load = load_source("@negate = ifunc i64 (i64), ptr @choose\n@pointer = global ptr @negate\n"
-                            "define internal i64 @chosen(i64 %x) {\n  %r = sub i64 0, %x\n  ret i64 %r\n}\n"
-                            "define internal ptr @choose() {\n  ret ptr @chosen\n}\n"
-                            "define ptr @address() {\n  ret ptr @negate\n}\n"
-                            "define i64 @user(i64 %x) {\n  %r = call i64 @negate(i64 %x)\n  ret i64 %r\n}\n");
+    Session load = load_source("@negate = ifunc i64 (i64), ptr @choose\n@pointer = global ptr @negate\n"
+                               "define internal i64 @chosen(i64 %x) {\n  %r = sub i64 0, %x\n  ret i64 %r\n}\n"
+                               "define internal ptr @choose() {\n  ret ptr @chosen\n}\n"
+                               "define ptr @address() {\n  ret ptr @negate\n}\n"
+                               "define i64 @user(i64 %x) {\n  %r = call i64 @negate(i64 %x)\n  ret i64 %r\n}\n");
     assert_int_equal(call(&load, "negate", 3), -3);
     assert_int_equal(call(&load, "user", 4), -4);
-    assert_int_equal(call(&load, "address", 0), (intptr_t)jit_symbol(load.object, "negate"));
-    assert_ptr_equal(*(void **)jit_symbol(load.object, "pointer"), jit_symbol(load.object, "negate"));
-    unload(&load);
+    assert_int_equal(call(&load, "address", 0), (intptr_t)symbol(&load, "negate"));
+    assert_ptr_equal(*(void **)symbol(&load, "pointer"), symbol(&load, "negate"));
+    end_session(&load);
 }
 
 #define NOTE(digit) "define internal void @f" #digit "() {\n  call void @note(i64 " #digit ")\n  ret void\n}\n"
@@ -186,7 +124,7 @@ static void runs_constructors_and_destructors_in_order(void **state)
 {
     (void)state;
     /* clang-format off */
-    Load load = load_source(
+    Session load = load_source(
         "@own = global i64 0\n@log = global ptr @own\n@__dso_handle = external hidden global i8\n"
         "@llvm.global_ctors = appending global [4 x {i32, ptr, ptr}] ["
         ENTRY(65535, f3) ", " ENTRY(1000, f2) ", " ENTRY(65535, enrol) ", " ENTRY(200, f1) "]\n"
@@ -198,10 +136,10 @@ static void runs_constructors_and_destructors_in_order(void **state)
         "  %shifted = mul i64 %old, 10\n  %new = add i64 %shifted, %digit\n  store i64 %new, ptr %p\n  ret void\n}\n"
         NOTE(1) NOTE(2) NOTE(3) NOTE(4) NOTE(5) NOTE(6) NOTE(7));
     /* clang-format on */
-    int64_t digits = *(int64_t *)jit_symbol(load.object, "own");
+    int64_t digits = *(int64_t *)symbol(&load, "own");
     assert_int_equal(digits, 123);
-    *(int64_t **)jit_symbol(load.object, "log") = &digits;
-    unload(&load);
+    *(int64_t **)symbol(&load, "log") = &digits;
+    end_session(&load);
     assert_int_equal(digits, 1234567);
 }
 
@@ -210,7 +148,7 @@ static void exceptions_unwind_through_it(void **state)
     (void)state;
     assert_non_null(dlopen("libstdc++.so.6", RTLD_NOW | RTLD_GLOBAL));
     for (int round = 0; round < 2; round++) { /* The second would find any tables that the first left behind. */
-        Load load = load_source(
+        Session load = load_source(
             "@_ZTIl = external constant ptr\ndeclare i32 @__gxx_personality_v0(...)\n"
             "declare ptr @__cxa_allocate_exception(i64)\ndeclare void @__cxa_throw(ptr, ptr, ptr)\n"
             "declare ptr @__cxa_begin_catch(ptr)\ndeclare void @__cxa_end_catch()\n"
@@ -222,7 +160,7 @@ static void exceptions_unwind_through_it(void **state)
             "  %p = call ptr @__cxa_begin_catch(ptr %e)\n  %n = load i64, ptr %p\n  call void @__cxa_end_catch()\n"
             "  %r = add i64 %n, %x\n  ret i64 %r\n}\n");
         assert_int_equal(call(&load, "catches", 21), 42);
-        unload(&load);
+        end_session(&load);
     }
 }
 
@@ -233,25 +171,31 @@ static void loads_more_sections_than_a_symbol_can_name(void **state)
     char *source = malloc((size_t)COUNT * 64), *end = source;
     for (int i = 0; i < COUNT; i++)
         end += sprintf(end, "@v%d = global i32 %d, section \"s%d\"\n", i, i, i);
-    Load load = load_source(source);
-    assert_int_equal(*(int32_t *)jit_symbol(load.object, "v65999"), 65999);
-    unload(&load);
+    Session load = load_source(source);
+    assert_int_equal(*(int32_t *)symbol(&load, "v65999"), 65999);
+    end_session(&load);
     free(source);
 }
 
 static void assert_refused(const char *source, const char *option, const char *value, const char *cause)
 {
-    Load load = try_loading(source, option, value);
-    assert_null(load.object);
-    if (!strstr(load.failure.message, cause))
-        fail_msg("%s", load.failure.message);
-    unload(&load);
+    Session load = begin_session();
+    WeftModule *module = NULL;
+    const void *bytes;
+    size_t size;
+    require(&load, weft_set_option(load.context, option, value));
+    require(&load, weft_module_read(load.context, "test.ll", source, strlen(source), &module));
+    require(&load, weft_module_emit(module, WEFT_OBJECT, &bytes, &size));
+    WeftStatus status = weft_jit_add_object(load.jit, bytes, size, NULL);
+    assert_fails(&load, status ? status : weft_jit_lookup(load.jit, NULL, NULL), cause);
+    weft_module_destroy(module);
+    end_session(&load);
 }
 
 static void refuses_what_it_cannot_load(void **state)
 {
     (void)state;
-    assert_refused("declare void @nowhere()\n@p = global ptr @nowhere", "O", "2", "'nowhere' is defined neither");
+    assert_refused("declare void @nowhere()\n@p = global ptr @nowhere", "O", "2", "'nowhere', which neither");
     assert_refused("@each = thread_local global i32 0", "O", "2", "'each' is thread-local");
     assert_refused("@v = global i8 0\n@p = global i32 ptrtoint (ptr @v to i32)", "O", "2", "not position-independent");
     /* Wherever the object lands, the code or the last variable is far from the rest of the process. */
@@ -260,11 +204,11 @@ static void refuses_what_it_cannot_load(void **state)
                    "i64 ptrtoint (ptr @last to i64)) to i32)\n"
                    "define ptr @f() {\n  ret ptr @stdin\n}",
                    "O", "2", "'stdin' is out of the reach");
-    assert_refused("", "mtriple", "nvptx64-nvidia-cuda", "not for this machine");
+    assert_refused("", "mtriple", "nvptx64-nvidia-cuda", "not an object for this machine");
 #ifdef __x86_64__
-    assert_refused("", "mtriple", "aarch64-linux-gnu", "not for this machine");
+    assert_refused("", "mtriple", "aarch64-linux-gnu", "not an object for this machine");
 #else
-    assert_refused("", "mtriple", "x86_64-linux-gnu", "not for this machine");
+    assert_refused("", "mtriple", "x86_64-linux-gnu", "not an object for this machine");
 #endif
 }
 

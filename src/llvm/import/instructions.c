@@ -4,6 +4,10 @@
 #include "llvm/import/constants.h"
 #include "llvm/import/directx.h"
 
+const char *const rmw_operation_names[] = {
+    "xchg", "add",  "sub",  "and",  "nand",      "or",        "xor",       "max",      "min",      "umax",    "umin",
+    "fadd", "fsub", "fmax", "fmin", "uinc_wrap", "udec_wrap", "usub_cond", "usub_sat", "fmaximum", "fminimum"};
+
 unsigned allowed_flags(Op op)
 {
     switch (op) {

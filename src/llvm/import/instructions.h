@@ -3,6 +3,8 @@
 #pragma once
 #include "llvm/import/draft.h"
 
+extern const char *const rmw_operation_names[RMW_FMINIMUM + 1];
+
 /* The InstFlags that LLVM lets this instruction carry. */
 unsigned allowed_flags(Op op);
 Type checked_member(Importer *importer, Type aggregate, uint64_t index);

@@ -67,11 +67,7 @@ static Value parse_load_or_store(Parser *parser, Op op, unsigned flags)
 
 uint16_t parse_rmw_operation(Scanner *scanner)
 {
-    static const char *const operations[] = {"xchg",     "add",      "sub",     "and",       "nand",      "or",
-                                             "xor",      "max",      "min",     "umax",      "umin",      "fadd",
-                                             "fsub",     "fmax",     "fmin",    "uinc_wrap", "udec_wrap", "usub_cond",
-                                             "usub_sat", "fmaximum", "fminimum"};
-    int operation = ACCEPT_ONE_OF(scanner, operations);
+    int operation = ACCEPT_ONE_OF(scanner, rmw_operation_names);
     if (operation < 0)
         fail_expected(scanner, "an operation of atomicrmw");
     return (uint16_t)operation;
