@@ -76,6 +76,8 @@ bench: tools-bench all
 	$(PYTHON) bench/cuda/compare --weft $(BUILD)/weft
 	$(PYTHON) bench/cuda/compare --weft $(BUILD)/weft --suite bench/cuda/further
 	$(PYTHON) bench/shaders/compare --weft $(BUILD)/weft
+	$(BUILD_TARGET) jit_latency
+	$(BUILD)/jit_latency 100000 bench/jit/*.ll
 
 lint: tools-lint all
 	$(PYTHON) scripts/lint.py --build $(BUILD)

@@ -2,6 +2,7 @@
 
 import importlib
 import os
+import re
 import shlex
 import shutil
 import subprocess
@@ -39,7 +40,13 @@ check_run, check_ptx = (shlex.join([sys.executable, str(TESTS / "support" / name
 # Without libdevice, only the tests that need it fail.
 libdevice = subprocess.run([TESTS.parent / "scripts/find-libdevice"], stdout=subprocess.PIPE, text=True,
                            env={**os.environ, "PATH": config.environment["PATH"]}).stdout.strip()
+# A program that links the library needs the build's own compiler and flags, which may ask for sanitizers.
+cache = weft.parent / "CMakeCache.txt"
+settings = dict(re.findall(r"^(\w+):\w+=(.*)", cache.read_text() if cache.exists() else "", re.MULTILINE))
+host_cc = [settings.get("CMAKE_C_COMPILER", "cc"), *settings.get("CMAKE_C_COMPILER_ARG1", "").split(),
+           *shlex.split(settings.get("CMAKE_C_FLAGS", "")), f"-I{TESTS.parent}/include"]
 config.substitutions += [
+    ("%host_cc", shlex.join(host_cc)),
     *lit_format.substitutions(machines.X86()),
     ("%check_ptx", check_ptx),
     ("%libdevice", shlex.quote(libdevice or "libdevice.10.bc")),
