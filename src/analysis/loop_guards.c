@@ -349,8 +349,9 @@ static bool proves_unequal(Induction *induction, const Linear *left, const Linea
         if (guard.predicate & IF_EQUAL)
             continue;
         bool is_signed = predicate_is_signed(guard.predicate);
-        const Linear *known = linear_subtract(pool, guard_operand(induction, guard.left, left->width, is_signed),
-                                              guard_operand(induction, guard.right, left->width, is_signed));
+        const Linear *limit = guard_operand(induction, guard.right, left->width, is_signed);
+        const Linear *known =
+            linear_subtract(pool, guard_operand(induction, guard.left, left->width, is_signed), limit);
         if (linear_equal(known, difference) || linear_is_zero(linear_add(pool, known, difference)))
             return true;
     }

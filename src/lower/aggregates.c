@@ -31,9 +31,10 @@ static Value lower_member(Legalizer *self, const Inst *inst, uint32_t index)
     case OP_AGGREGATE: return inst_operands(self->fn, inst)[index];
     case OP_INSERT: return index == inst->bits ? inst->args[1] : member_of(self, inst->args[0], index);
     case OP_FREEZE: return unary(self, OP_FREEZE, member_of(self, inst->args[0], index));
-    case OP_SELECT:
-        return choose(self, inst->args[0], member_of(self, inst->args[1], index),
-                      member_of(self, inst->args[2], index));
+    case OP_SELECT: {
+        Value if_false = member_of(self, inst->args[2], index);
+        return choose(self, inst->args[0], member_of(self, inst->args[1], index), if_false);
+    }
     case OP_LOAD:
         return load_piece(self, inst, type_member(module, inst->type, index),
                           type_member_offset(module, inst->type, index));

@@ -54,7 +54,8 @@ static Value updated_value(Legalizer *self, RmwOperation operation, Value old, V
     case RMW_NAND: return build_not(&self->builder, binary(self, OP_AND, old, operand));
     case RMW_UINC_WRAP:
         stepped = binary_int(self, OP_ADD, old, 1);
-        return choose(self, compare(self, ICMP_UGE, old, operand), integer(self, type_of(self, old), 0), stepped);
+        Value zero = integer(self, type_of(self, old), 0);
+        return choose(self, compare(self, ICMP_UGE, old, operand), zero, stepped);
     case RMW_UDEC_WRAP: /* Zero steps down to the greatest number. */
         return binary(self, OP_UMIN, binary_int(self, OP_ADD, old, -1), operand);
     case RMW_USUB_COND:

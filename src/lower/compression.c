@@ -103,7 +103,8 @@ static Value load_around(Legalizer *self, Permutation permutation, Value address
 {
     Type type = type_of(self, size);
     int64_t register_size = (int64_t)layout_store_size(self->fn->module, permutation.units);
-    address = choose(self, compare_int(self, ICMP_EQ, size, 0), table_address(self, permutation), address);
+    Value table = table_address(self, permutation);
+    address = choose(self, compare_int(self, ICMP_EQ, size, 0), table, address);
     Value first = cast(self, OP_PTRTOINT, type, address);
     Value last = binary_int(self, OP_ADD, binary(self, OP_ADD, first, size), -1);
     last = choose(self, compare_int(self, ICMP_EQ, size, 0), first, last);
@@ -152,8 +153,8 @@ static Value access_by_table(Legalizer *self, const Inst *inst, Permutation perm
             pieces[i] = cast(self, OP_BITCAST, part, expand_piece(self, permutation, address, bits, size));
         } else {
             Value lanes = part_of(self, slice_lanes(self, data, first, permutation.lanes, 0), 0);
-            lanes = binary(self, OP_PERMUTE, cast(self, OP_BITCAST, permutation.units, lanes),
-                           row_for(self, permutation, bits));
+            Value sources = row_for(self, permutation, bits);
+            lanes = binary(self, OP_PERMUTE, cast(self, OP_BITCAST, permutation.units, lanes), sources);
             lanes = cast(self, OP_BITCAST, part, lanes);
             store_compressed(self, inst, address, from_parts(self, piece, &lanes), count);
         }

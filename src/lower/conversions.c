@@ -9,7 +9,8 @@ static Value power_of_two(Legalizer *self, Type type, uint32_t exponent)
 {
     if (exponent < 1024 || type_width(type) <= 64)
         return constant_float(self->fn, type, ldexp(1, (int)exponent));
-    return binary(self, OP_LDEXP, constant_float(self->fn, type, 1), integer(self, with_width(type, 32), exponent));
+    Value amount = integer(self, with_width(type, 32), exponent);
+    return binary(self, OP_LDEXP, constant_float(self->fn, type, 1), amount);
 }
 
 /* Both halves convert exactly, so only the sum rounds. A double takes its half as the low bits of a power of two. */
@@ -77,7 +78,8 @@ static Value expand_saturating(Legalizer *self, const Inst *inst)
     uint32_t width = type_width(type), magnitude_width = width - is_signed;
     Value limit = power_of_two(self, source, magnitude_width), zero = integer(self, type, 0);
     Value result = cast(self, is_signed ? OP_FPTOSI : OP_FPTOUI, type, operand);
-    result = choose(self, compare(self, FCMP_OGE, operand, limit), bit_range(self, type, 0, magnitude_width), result);
+    Value greatest = bit_range(self, type, 0, magnitude_width);
+    result = choose(self, compare(self, FCMP_OGE, operand, limit), greatest, result);
     if (!is_signed)
         return choose(self, compare(self, FCMP_OGT, operand, constant_zero(self->fn, source)), result, zero);
     Value is_too_low = compare(self, FCMP_OLE, operand, unary(self, OP_FNEG, limit));

@@ -59,8 +59,10 @@ Value lower_dot_product(Legalizer *self, const Inst *inst)
     /* One addition to the totals keeps a loop's carried chain short. */
     bool goes_straight_in = sums == inst->type && split.count == 1;
     Value sum = goes_straight_in ? totals : integer(self, sums, 0);
-    for (uint32_t i = 0; i < split.count; i++)
-        sum = dot(self, inst->op, sum, part_of(self, first, i), part_of(self, second, i));
+    for (uint32_t i = 0; i < split.count; i++) {
+        Value second_part = part_of(self, second, i);
+        sum = dot(self, inst->op, sum, part_of(self, first, i), second_part);
+    }
     if (goes_straight_in)
         return sum;
     uint32_t lanes = MAX(type_lanes(sums), type_lanes(inst->type));
@@ -126,8 +128,8 @@ void recognize_narrow_sums(Legalizer *self)
         Builder builder = builder_before(fn, v);
         Value terms = func_operand(fn, v, 0);
         Type type = type_with_lanes(type_of(self, terms), LEAST_NARROW_SUM_BITS / type_width(type_of(self, terms)));
-        Value totals = build_op(&builder, OP_UDOT, type, 0, constant_zero(fn, type), terms,
-                                integer(self, type_of(self, terms), 1));
+        Value ones = integer(self, type_of(self, terms), 1);
+        Value totals = build_op(&builder, OP_UDOT, type, 0, constant_zero(fn, type), terms, ones);
         if (op_is_dot_product(func_op(fn, totals)) && func_operand(fn, totals, 1) != terms)
             func_set_operand(fn, v, 0, totals);
     }

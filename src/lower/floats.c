@@ -135,9 +135,10 @@ static Value expand_class_test(Legalizer *self, const Inst *inst)
     if (target_supports(self, OP_FADD, type_element(type), type_element(type))) {
         if (classes == CLASS_NAN || classes == CLASS_ALL - CLASS_NAN)
             return compare(self, classes == CLASS_NAN ? FCMP_UNO : FCMP_ORD, v, v);
-        if (classes == CLASS_INFINITE || classes == CLASS_FINITE)
-            return compare(self, classes == CLASS_FINITE ? FCMP_OLT : FCMP_OGE, unary(self, OP_FABS, v),
-                           constant_float(self->fn, type, INFINITY));
+        if (classes == CLASS_INFINITE || classes == CLASS_FINITE) {
+            Value infinity = constant_float(self->fn, type, INFINITY);
+            return compare(self, classes == CLASS_FINITE ? FCMP_OLT : FCMP_OGE, unary(self, OP_FABS, v), infinity);
+        }
     }
     Value result = is_in_classes(self, v, classes);
     if (type_width(type) != 80)

@@ -73,7 +73,8 @@ static Value find_conflicts(Legalizer *self, const Update *update, Type work)
 static Value total_along_links(Legalizer *self, Op operation, Value totals, Value conflicts)
 {
     Type work = type_of(self, totals);
-    Value links = binary(self, OP_SUB, integer(self, work, type_width(work) - 1), unary(self, OP_CTLZ, conflicts));
+    Value leading_zeros = unary(self, OP_CTLZ, conflicts);
+    Value links = binary(self, OP_SUB, integer(self, work, type_width(work) - 1), leading_zeros);
     for (uint32_t covered = 1; covered < type_lanes(work); covered *= 2) {
         Value has_link = compare_int(self, ICMP_SGT, links, -1);
         totals =

@@ -133,7 +133,8 @@ static Value expand_zero_count(Legalizer *self, const Inst *inst)
     unless_zero.flags |= FLAG_ZERO_POISON;
     if (target_accepts(self, &unless_zero)) {
         Value count = rebuild(self, &unless_zero, inst->type, v, 0, 0);
-        return choose(self, compare_int(self, ICMP_EQ, v, 0), integer(self, inst->type, width), count);
+        Value all = integer(self, inst->type, width);
+        return choose(self, compare_int(self, ICMP_EQ, v, 0), all, count);
     }
     if (inst->op == OP_CTTZ) {
         Value inverted = build_not(&self->builder, v);

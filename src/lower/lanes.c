@@ -84,8 +84,10 @@ static Value extract_variable_lane(Legalizer *self, const Inst *inst, Value inde
     uint32_t lanes = type_lanes(type_of(self, vector));
     if (is_scalarized(self, type_of(self, vector))) {
         Value result = lane_of(self, vector, 0);
-        for (uint32_t i = 1; i < lanes; i++)
-            result = choose(self, compare_int(self, ICMP_EQ, index, i), lane_of(self, vector, i), result);
+        for (uint32_t i = 1; i < lanes; i++) {
+            Value candidate = lane_of(self, vector, i);
+            result = choose(self, compare_int(self, ICMP_EQ, index, i), candidate, result);
+        }
         return result;
     }
     Split split = split_type(self, type_of(self, vector));

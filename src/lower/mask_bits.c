@@ -90,7 +90,9 @@ Value leading_lanes_mask(Legalizer *self, Type type, Value count)
 {
     count = resize(self, self->word, count, false);
     Value bits = binary_int(self, OP_ADD, binary(self, OP_SHL, integer(self, self->word, 1), count), -1);
-    if (type_lanes(type) == self->word_bits)
-        bits = choose(self, compare_int(self, ICMP_EQ, count, self->word_bits), integer(self, self->word, -1), bits);
+    if (type_lanes(type) == self->word_bits) {
+        Value all = integer(self, self->word, -1);
+        bits = choose(self, compare_int(self, ICMP_EQ, count, self->word_bits), all, bits);
+    }
     return integer_to_mask(self, type, bits);
 }

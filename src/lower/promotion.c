@@ -116,9 +116,10 @@ static Value promote_value(Legalizer *self, const Inst *inst, Type wide)
     case OP_SMAX: return promote_binary(self, inst, op, wide, FILL_SIGN, FILL_SIGN);
     case OP_SADD_SAT: return promote_saturation(self, inst, OP_ADD, wide);
     case OP_SSUB_SAT: return promote_saturation(self, inst, OP_SUB, wide);
-    case OP_UADD_SAT:
-        return binary(self, OP_UMIN, promote_binary(self, inst, OP_ADD, wide, FILL_ZEROS, FILL_ZEROS),
-                      bit_range(self, wide, 0, width));
+    case OP_UADD_SAT: {
+        Value greatest = bit_range(self, wide, 0, width);
+        return binary(self, OP_UMIN, promote_binary(self, inst, OP_ADD, wide, FILL_ZEROS, FILL_ZEROS), greatest);
+    }
     case OP_ABS: return unary(self, op, widen(self, wide, first, FILL_SIGN));
     case OP_CTPOP: return unary(self, op, widen(self, wide, first, FILL_ZEROS));
     case OP_CTLZ:
@@ -182,9 +183,11 @@ Value lower_odd_integer(Legalizer *self, const Inst *inst)
     case OP_STORE: return lower_integer_access(self, inst);
     case OP_BITCAST: return bitcast_through_memory(self, inst->type, first);
     case OP_FREEZE: result = unary(self, OP_FREEZE, carrier_of(self, first)); break;
-    case OP_SELECT:
-        result = choose(self, first, carrier_of(self, inst->args[1]), carrier_of(self, inst->args[2]));
+    case OP_SELECT: {
+        Value if_false = carrier_of(self, inst->args[2]);
+        result = choose(self, first, carrier_of(self, inst->args[1]), if_false);
         break;
+    }
     case OP_FPTOSI:
     case OP_FPTOUI: /* The carrier has room for a sign. */ result = cast(self, OP_FPTOSI, carrier, first); break;
     case OP_VA_ARG: result = rebuild(self, inst, carrier, first, 0, 0); break;

@@ -205,9 +205,10 @@ Value lower_short_float(Legalizer *self, const Inst *inst)
     switch (inst->op) {
     case OP_BITCAST: return from_carrier(self, inst->type, carrier_of(self, first));
     case OP_FREEZE: return from_carrier(self, inst->type, unary(self, OP_FREEZE, carrier_of(self, first)));
-    case OP_SELECT:
-        return from_carrier(self, inst->type,
-                            choose(self, first, carrier_of(self, inst->args[1]), carrier_of(self, inst->args[2])));
+    case OP_SELECT: {
+        Value if_false = carrier_of(self, inst->args[2]);
+        return from_carrier(self, inst->type, choose(self, first, carrier_of(self, inst->args[1]), if_false));
+    }
     case OP_LOAD: return from_carrier(self, inst->type, load_piece(self, inst, TYPE_I16, 0));
     case OP_STORE: store_piece(self, inst, carrier_of(self, inst->args[1]), 0); return done(self);
     case OP_FPEXT: return lower_extension(self, inst);

@@ -24,8 +24,8 @@ static Value load_both_ends(Legalizer *self, const Inst *whole, Type bytes_type,
     Value ends[2];
     for (uint32_t i = 0, at = 0; i < 2; i++, at = bytes - size) {
         Inst shape = piece_shape(whole, OP_LOAD_LOW, bytes_type, offset + at);
-        ends[i] = rebuild(self, &shape, bytes_type, offset_by(self, whole->args[0], offset + at),
-                          integer(self, TYPE_I32, size), 0);
+        Value length = integer(self, TYPE_I32, size);
+        ends[i] = rebuild(self, &shape, bytes_type, offset_by(self, whole->args[0], offset + at), length, 0);
     }
     int32_t *mask = new_mask(self, lanes);
     for (uint32_t i = 0; i < bytes; i++)
@@ -36,13 +36,15 @@ static Value load_both_ends(Legalizer *self, const Inst *whole, Type bytes_type,
 static Value load_low(Legalizer *self, const Inst *whole, Type type, uint64_t offset, uint32_t size)
 {
     Inst shape = piece_shape(whole, OP_LOAD_LOW, type, offset);
-    return rebuild(self, &shape, type, offset_by(self, whole->args[0], offset), integer(self, TYPE_I32, size), 0);
+    Value length = integer(self, TYPE_I32, size);
+    return rebuild(self, &shape, type, offset_by(self, whole->args[0], offset), length, 0);
 }
 
 static void store_low(Legalizer *self, const Inst *whole, Value vector, uint64_t offset, uint32_t size)
 {
     Inst shape = piece_shape(whole, OP_STORE_LOW, TYPE_VOID, offset);
-    rebuild(self, &shape, TYPE_VOID, offset_by(self, whole->args[0], offset), vector, integer(self, TYPE_I32, size));
+    Value length = integer(self, TYPE_I32, size);
+    rebuild(self, &shape, TYPE_VOID, offset_by(self, whole->args[0], offset), vector, length);
 }
 
 static Value load_low_bytes(Legalizer *self, const Inst *whole, Type type, uint64_t offset, uint32_t bytes)

@@ -11,11 +11,11 @@ static Value shift_bytes(Legalizer *self, const Inst *inst, Value amount)
 {
     Type pairs = with_lane_width(inst->type, 16);
     amount = cast(self, OP_ZEXT, TYPE_I16, amount);
-    Value shifted = binary(self, inst->op, cast(self, OP_BITCAST, pairs, inst->args[0]),
-                           build_splat(&self->builder, pairs, amount));
+    Value amounts = build_splat(&self->builder, pairs, amount);
+    Value shifted = binary(self, inst->op, cast(self, OP_BITCAST, pairs, inst->args[0]), amounts);
     Value kept = cast(self, OP_TRUNC, TYPE_I8, binary(self, inst->op, integer(self, TYPE_I16, 0xff), amount));
-    return binary(self, OP_AND, cast(self, OP_BITCAST, inst->type, shifted),
-                  build_splat(&self->builder, inst->type, kept));
+    Value kept_bits = build_splat(&self->builder, inst->type, kept);
+    return binary(self, OP_AND, cast(self, OP_BITCAST, inst->type, shifted), kept_bits);
 }
 
 static Value spread_signs(Legalizer *self, Value v)

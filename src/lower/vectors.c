@@ -198,7 +198,8 @@ static Value lower_active_lane_mask(Legalizer *self, const Inst *inst)
         return counted_mask(self, inst->type, resize(self, TYPE_I32, left, false));
     left = resize(self, narrow, left, false);
     Type type = type_vector(narrow, lanes);
-    return compare(self, ICMP_SGT, build_splat(&self->builder, type, left), lane_numbers(self, type));
+    Value numbers = lane_numbers(self, type);
+    return compare(self, ICMP_SGT, build_splat(&self->builder, type, left), numbers);
 }
 
 Value lower_vector(Legalizer *self, const Inst *inst)

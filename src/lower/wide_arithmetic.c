@@ -38,7 +38,8 @@ static Value add_row(Legalizer *self, Value sum, Value left, Value word, uint32_
         if (i + 1 < count)
             highs[i + 1] = binary(self, OP_UMUL_HIGH, factor, word);
     }
-    Value row = binary(self, OP_ADD, from_parts(self, type, lows), from_parts(self, type, highs));
+    Value carried = from_parts(self, type, highs);
+    Value row = binary(self, OP_ADD, from_parts(self, type, lows), carried);
     return sum ? binary(self, OP_ADD, sum, row) : row;
 }
 
@@ -86,8 +87,8 @@ static Value divide_in_loop(Legalizer *self, Value dividend, Value divisor, bool
     InlineLoop loop = begin_loop(self, initial, 3);
     Value quotient = loop.variables[0], remainder = loop.variables[1];
     /* The remainder has no more bits than have been taken from the dividend, so doubling it loses none. */
-    remainder =
-        binary(self, OP_OR, binary_int(self, OP_SHL, remainder, 1), binary_int(self, OP_LSHR, quotient, width - 1));
+    Value next_bit = binary_int(self, OP_LSHR, quotient, width - 1);
+    remainder = binary(self, OP_OR, binary_int(self, OP_SHL, remainder, 1), next_bit);
     Value difference = build_op(&self->builder, OP_USUB_OVERFLOW, pair, 0, remainder, divisor, 0);
     Value is_less = extract(self, difference, 1);
     remainder = choose(self, is_less, remainder, extract(self, difference, 0));
@@ -165,7 +166,8 @@ static Value convert_to_float(Legalizer *self, const Inst *inst, Type window)
     Type type = type_of(self, operand);
     if (inst->op == OP_SITOFP) {
         Value magnitude = cast(self, OP_UITOFP, inst->type, unary(self, OP_ABS, operand));
-        return choose(self, compare_int(self, ICMP_SLT, operand, 0), unary(self, OP_FNEG, magnitude), magnitude);
+        Value negated = unary(self, OP_FNEG, magnitude);
+        return choose(self, compare_int(self, ICMP_SLT, operand, 0), negated, magnitude);
     }
     Value zeros = cast(self, OP_TRUNC, TYPE_I32, unary(self, OP_CTLZ, operand));
     Value dropped = binary(self, OP_USUB_SAT, integer(self, TYPE_I32, type_width(type) - type_width(window)), zeros);

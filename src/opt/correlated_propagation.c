@@ -94,8 +94,9 @@ static Value improve_division(Propagation *state, Value v)
     if (type_width(inst.type) <= 32 || dividend.greatest > UINT32_MAX || divisor.greatest > UINT32_MAX)
         return 0;
     Builder builder = builder_before(fn, v);
+    Value narrow_right = build_resize(&builder, TYPE_I32, inst.args[1], false);
     Value narrow = build_binary_flags(&builder, op, inst.flags, build_resize(&builder, TYPE_I32, inst.args[0], false),
-                                      build_resize(&builder, TYPE_I32, inst.args[1], false));
+                                      narrow_right);
     return build_resize(&builder, inst.type, narrow, false);
 }
 

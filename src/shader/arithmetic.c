@@ -53,16 +53,17 @@ static Value classify(Builder *builder, ShaderOp op, Type type, Value x)
     Value magnitude = build_unary(builder, OP_FABS, x);
     if (op != SHADER_IS_NORMAL)
         return compare_float(builder, op == SHADER_IS_INF ? FCMP_OEQ : FCMP_OLT, magnitude, INFINITY);
-    return build_binary(builder, OP_AND, compare_float(builder, FCMP_OLT, magnitude, INFINITY),
-                        compare_float(builder, FCMP_OGE, magnitude, type == TYPE_F16 ? 0x1p-14 : 0x1p-126));
+    Value is_large_enough = compare_float(builder, FCMP_OGE, magnitude, type == TYPE_F16 ? 0x1p-14 : 0x1p-126);
+    return build_binary(builder, OP_AND, compare_float(builder, FCMP_OLT, magnitude, INFINITY), is_large_enough);
 }
 
 static Value find_bit(Builder *builder, Op count, Value x)
 {
     Func *fn = builder->fn;
-    return build_select(builder, build_compare(builder, ICMP_EQ, x, constant_zero(fn, func_type(fn, x))),
-                        constant_int(fn, TYPE_I32, -1),
-                        build_resize(builder, TYPE_I32, build_unary(builder, count, x), false));
+    Value counted = build_resize(builder, TYPE_I32, build_unary(builder, count, x), false);
+    Value none = constant_int(fn, TYPE_I32, -1);
+    return build_select(builder, build_compare(builder, ICMP_EQ, x, constant_zero(fn, func_type(fn, x))), none,
+                        counted);
 }
 
 static Value byte_of(Builder *builder, Value word, uint32_t index, bool is_signed)
@@ -152,9 +153,10 @@ static Value truncate_to_half(Builder *builder, Value x)
     Value nearest = build_cast(builder, OP_FPTRUNC, TYPE_F16, x);
     Value magnitude = build_unary(builder, OP_FABS, build_cast(builder, OP_FPEXT, TYPE_F32, nearest));
     Value is_further = build_compare(builder, FCMP_OGT, magnitude, build_unary(builder, OP_FABS, x));
+    Value correction = build_resize(builder, TYPE_I32, is_further, false);
     return build_binary(builder, OP_SUB,
                         build_resize(builder, TYPE_I32, build_reinterpret(builder, TYPE_I16, nearest), false),
-                        build_resize(builder, TYPE_I32, is_further, false));
+                        correction);
 }
 
 static Value make_double(Builder *builder, Value low, Value high)
@@ -167,8 +169,10 @@ static Value make_double(Builder *builder, Value low, Value high)
 /* NaN gives 0. */
 static Value saturate(Builder *builder, Type type, Value x)
 {
-    x = build_select(builder, compare_float(builder, FCMP_OGT, x, 0), x, constant_zero(builder->fn, type));
-    return build_select(builder, compare_float(builder, FCMP_OLT, x, 1), x, constant_float(builder->fn, type, 1));
+    Value zero = constant_zero(builder->fn, type);
+    x = build_select(builder, compare_float(builder, FCMP_OGT, x, 0), x, zero);
+    Value one = constant_float(builder->fn, type, 1);
+    return build_select(builder, compare_float(builder, FCMP_OLT, x, 1), x, one);
 }
 
 Value build_shader_arithmetic(Builder *builder, ShaderOp op, Type overload, const Value *arguments)
@@ -185,9 +189,10 @@ Value build_shader_arithmetic(Builder *builder, ShaderOp op, Type overload, cons
     case SHADER_IS_FINITE:
     case SHADER_IS_NORMAL: return classify(builder, op, overload, x);
     case SHADER_FRAC: return build_binary(builder, OP_FSUB, x, build_unary(builder, OP_FLOOR, x));
-    case SHADER_RSQRT:
-        return build_binary(builder, OP_FDIV, constant_float(builder->fn, overload, 1),
-                            build_unary(builder, OP_SQRT, x));
+    case SHADER_RSQRT: {
+        Value root = build_unary(builder, OP_SQRT, x);
+        return build_binary(builder, OP_FDIV, constant_float(builder->fn, overload, 1), root);
+    }
     case SHADER_COUNT_BITS: return build_resize(builder, TYPE_I32, build_unary(builder, OP_CTPOP, x), false);
     case SHADER_FIRST_BIT_LOW: return find_bit(builder, OP_CTTZ, x);
     case SHADER_FIRST_BIT_HIGH: return find_bit(builder, OP_CTLZ, x);

@@ -167,7 +167,8 @@ static Value scaled_power(Builder *builder, Value fraction, Value rounded)
 static Value power_of_two(Builder *builder, Value x)
 {
     /* In this order a NaN passes. */
-    x = at_most(builder, number(builder, 129), at_least(builder, number(builder, -152), x));
+    Value raised = at_least(builder, number(builder, -152), x);
+    x = at_most(builder, number(builder, 129), raised);
     double shift = rounder + 2 * EXPONENT_BIAS;
     Value rounded = plus(builder, x, shift);
     return scaled_power(builder, subtract(builder, x, plus(builder, rounded, -shift)), rounded);
@@ -202,7 +203,8 @@ static Value hyperbolic(Builder *builder, Op op, Value x)
         small = odd_polynomial(builder, magnitude, multiply(builder, x, x), sine_terms, COUNT_OF(sine_terms));
     }
     Value is_small = compare(builder, FCMP_OLT, magnitude, op == OP_TANH ? 0.625 : 1);
-    return flip_sign(builder, build_select(builder, is_small, small, large), bits_of(builder, x));
+    Value sign_source = bits_of(builder, x);
+    return flip_sign(builder, build_select(builder, is_small, small, large), sign_source);
 }
 
 /* With m within a factor of sqrt 2 from 1, log m is odd in (m - 1) / (m + 1). */

@@ -226,8 +226,8 @@ static Value divide_safely(Builder *builder, Inst inst)
 static Value flush_denormal(Builder *builder, Value x)
 {
     Func *fn = builder->fn;
-    Value is_tiny =
-        build_compare(builder, FCMP_OLT, build_unary(builder, OP_FABS, x), constant_float(fn, TYPE_F32, 0x1p-126));
+    Value least_normal = constant_float(fn, TYPE_F32, 0x1p-126);
+    Value is_tiny = build_compare(builder, FCMP_OLT, build_unary(builder, OP_FABS, x), least_normal);
     return build_select(builder, is_tiny, build_binary(builder, OP_COPYSIGN, constant_zero(fn, TYPE_F32), x), x);
 }
 

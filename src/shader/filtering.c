@@ -87,11 +87,12 @@ static Value wrap(const Lookup *self, uint32_t axis, Value texel, Value period)
     Builder *builder = self->builder;
     if (is_power_of_two(self->layout->sizes[axis]))
         return build_binary(builder, OP_AND, texel, plus(builder, period, -1));
-    if (value_is_zero(builder->fn, self->offsets[axis]))
-        texel = build_select(builder, build_compare(builder, ICMP_SLT, texel, period), texel,
-                             subtract(builder, texel, period));
-    else
+    if (value_is_zero(builder->fn, self->offsets[axis])) {
+        Value wrapped = subtract(builder, texel, period);
+        texel = build_select(builder, build_compare(builder, ICMP_SLT, texel, period), texel, wrapped);
+    } else {
         texel = build_binary(builder, OP_SREM, texel, period);
+    }
     return build_binary(builder, OP_UMIN, texel, add(builder, texel, period));
 }
 

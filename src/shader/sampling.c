@@ -113,7 +113,8 @@ static Coverage find_coverage(const Sampling *self)
         Value ratio = clamp(builder, divide(builder, square, area), 1, lookup->state->anisotropy);
         /* Taps need be no closer than a texel, and a rounding error must not add one. */
         Value taps = at_most(builder, build_unary(builder, OP_SQRT, square), ratio);
-        taps = at_least(builder, plus(builder, taps, -0x1p-8), number(builder, 1));
+        Value one = number(builder, 1);
+        taps = at_least(builder, plus(builder, taps, -0x1p-8), one);
         coverage.taps = build_unary(builder, OP_CEIL, taps);
         square = divide(builder, square, multiply(builder, ratio, ratio));
         for (uint32_t i = 0; i < 2; i++)

@@ -102,8 +102,11 @@ static Place find_place(const ResourceAccess *access)
         coordinates[i] = add(builder, access_argument(access, first + i), offset);
         require_below(builder, &place, coordinates[i], level.sizes[i]);
     }
-    if (texture_is_array(kind))
-        require_below(builder, &place, layer = access_argument(access, first + axes), integer(builder, layout->layers));
+    if (texture_is_array(kind)) {
+        Value layer_count = integer(builder, layout->layers);
+        layer = access_argument(access, first + axes);
+        require_below(builder, &place, layer, layer_count);
+    }
     place.index = add(builder, texel_index(builder, layout, &level, layer, coordinates), sample);
     return place;
 }

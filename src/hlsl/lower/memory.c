@@ -91,8 +91,8 @@ static Value slot_address(Lowerer *lowerer, const Slot *slot, Value index)
     if (!index || value_as_signed(lowerer->fn, index, &known))
         return build_offset(builder, slot->base, (slot->first + known) * size, 0);
     Type index_type = layout_index_type(lowerer->fn->module, func_type(lowerer->fn, slot->base));
-    return build_ptradd(builder, build_offset(builder, slot->base, slot->first * size, 0),
-                        build_resize(builder, index_type, index, true), size, 0);
+    Value steps = build_resize(builder, index_type, index, true);
+    return build_ptradd(builder, build_offset(builder, slot->base, slot->first * size, 0), steps, size, 0);
 }
 
 Value hlsl_address(Lowerer *lowerer, const Place *place, const DataType *whole, uint32_t component)

@@ -60,7 +60,8 @@ static Value lower_extraction(Legalizer *self, const Inst *inst, Split split)
     Value lane = lane_at(self, first, index);
     for (uint32_t i = 1; i < split.count && !is_in_first; i++) {
         Value start = times_vscale(self, (int64_t)i * lanes);
-        Value later = lane_at(self, part_of(self, vector, i), binary(self, OP_SUB, index, start));
+        Value within_part = binary(self, OP_SUB, index, start);
+        Value later = lane_at(self, part_of(self, vector, i), within_part);
         lane = choose(self, compare(self, ICMP_UGE, index, start), later, lane);
     }
     return lane;

@@ -101,11 +101,15 @@ static Value spell_out_mask_operation(Legalizer *self, const Inst *inst)
     switch (inst->op) {
     case OP_SELECT: return choose_masks(self, first, inst->args[1], inst->args[2]);
     case OP_ZEXT:
-    case OP_SEXT: return choose(self, first, integer(self, type, inst->op == OP_SEXT ? -1 : 1), integer(self, type, 0));
+    case OP_SEXT: {
+        Value zero = integer(self, type, 0);
+        return choose(self, first, integer(self, type, inst->op == OP_SEXT ? -1 : 1), zero);
+    }
     case OP_UITOFP:
-    case OP_SITOFP:
-        return choose(self, first, constant_float(self->fn, type, inst->op == OP_SITOFP ? -1 : 1),
-                      constant_zero(self->fn, type));
+    case OP_SITOFP: {
+        Value zero = constant_zero(self->fn, type);
+        return choose(self, first, constant_float(self->fn, type, inst->op == OP_SITOFP ? -1 : 1), zero);
+    }
     case OP_TRUNC: return compare_int(self, ICMP_NE, binary_int(self, OP_AND, first, 1), 0);
     default: return lower_boolean(self, inst);
     }

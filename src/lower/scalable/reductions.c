@@ -7,8 +7,8 @@ static Value find_first_lane(Legalizer *self, const Inst *inst, Split split)
     Value lanes = times_vscale(self, type_lanes(split.part)), first = 0;
     for (uint32_t i = split.count; i--;) {
         Value own = rebuild(self, inst, TYPE_I64, part_of(self, inst->args[0], i), 0, 0);
-        first =
-            first ? choose(self, compare(self, ICMP_ULT, own, lanes), own, binary(self, OP_ADD, first, lanes)) : own;
+        Value later = first ? binary(self, OP_ADD, first, lanes) : 0;
+        first = later ? choose(self, compare(self, ICMP_ULT, own, lanes), own, later) : own;
     }
     return first;
 }

@@ -92,8 +92,9 @@ static Value move_counter(const Nest *nest, Builder *builder, Value phi, const L
 static void set_count(Func *fn, const Loop *loop, Value back_edges)
 {
     Type type = func_type(fn, back_edges);
-    Value counter = add_counter(fn, loop, constant_zero(fn, type), &(Inst){.op = OP_ADD, .type = type, .count = 2},
-                                constant_int(fn, type, 1));
+    Value one = constant_int(fn, type, 1);
+    Value counter =
+        add_counter(fn, loop, constant_zero(fn, type), &(Inst){.op = OP_ADD, .type = type, .count = 2}, one);
     Value branch = block_terminator(fn, loop->latch);
     Builder builder = builder_before(fn, branch);
     unsigned predicate = block_successor(fn, loop->latch, 0) == loop->header ? ICMP_NE : ICMP_EQ;

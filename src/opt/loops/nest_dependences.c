@@ -109,7 +109,8 @@ static Value build_size_of(Tester *tester, const Linear *step)
 /* The bytes that so many steps cover. */
 static Value build_travel(Tester *tester, const Linear *step, const Linear *count)
 {
-    return build_binary(tester->builder, OP_MUL, build_size_of(tester, step), build_size_of(tester, count));
+    Value count_size = build_size_of(tester, count);
+    return build_binary(tester->builder, OP_MUL, build_size_of(tester, step), count_size);
 }
 
 typedef struct Extent {

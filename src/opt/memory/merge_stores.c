@@ -39,12 +39,12 @@ static void replace_members(Run *run, const Member *first, const Member *end, ui
     Value address = func_operand(fn, first->store, 0);
     uint64_t size = (uint64_t)(end[-1].end - first->begin);
     unsigned align_log2 = fn->insts[first->store].detail;
-    if (size > run->word_bytes)
-        build_block_operation(&builder, OP_MEMSET, address, constant_bits(fn, TYPE_I8, bits),
-                              constant_bits(fn, layout_index_type(fn->module, func_type(fn, address)), size),
-                              align_log2);
-    else
+    if (size > run->word_bytes) {
+        Value length = constant_bits(fn, layout_index_type(fn->module, func_type(fn, address)), size);
+        build_block_operation(&builder, OP_MEMSET, address, constant_bits(fn, TYPE_I8, bits), length, align_log2);
+    } else {
         build_store(&builder, address, constant_bits(fn, type_of_bytes(size), bits), align_log2, NULL);
+    }
     for (const Member *member = first; member < end; member++) {
         if (member->store == run->last)
             run->last = fn->insts[run->last].next;

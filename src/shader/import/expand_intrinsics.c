@@ -102,10 +102,12 @@ static Value expand_opcode(Builder *builder, const Inst *inst)
         return build_binary(builder, OP_FMUL, x,
                             build_unary(builder, OP_EXP2, build_cast(builder, OP_SITOFP, inst->type, y)));
     case OP_LOG:
-    case OP_LOG10:
+    case OP_LOG10: {
+        Value binary_logarithm = build_unary(builder, OP_LOG2, x);
         return build_binary(builder, OP_FMUL,
                             float_like(builder, x, inst->op == OP_LOG ? LN_2 : (float)LN_2 / (float)LN_10),
-                            build_unary(builder, OP_LOG2, x));
+                            binary_logarithm);
+    }
     case OP_POW: return power(builder, x, y);
     case OP_POWI:
         return power(builder, x,
@@ -116,7 +118,8 @@ static Value expand_opcode(Builder *builder, const Inst *inst)
     case OP_IS_FPCLASS: return expand_class_test(builder, x, (unsigned)inst->bits);
     case OP_USUB_SAT: {
         Value borrows = build_compare(builder, ICMP_ULT, x, y);
-        return build_select(builder, borrows, zero_like(builder, x), build_binary(builder, OP_SUB, x, y));
+        Value difference = build_binary(builder, OP_SUB, x, y);
+        return build_select(builder, borrows, zero_like(builder, x), difference);
     }
     default: return op_infos[inst->op].typing == TYPING_REDUCE ? expand_reduction(builder, inst) : 0;
     }
@@ -276,9 +279,11 @@ static Value expand_call(Builder *builder, ShaderIntrinsic intrinsic, Type type,
         return build_binary(builder, OP_FADD, x,
                             build_binary(builder, OP_FMUL, arguments[2], build_binary(builder, OP_FSUB, y, x)));
     case INTRINSIC_NORMALIZE: return normalize(builder, type, x);
-    case INTRINSIC_STEP:
-        return build_select(builder, build_compare(builder, FCMP_OLT, y, x), zero_like(builder, x),
-                            float_like(builder, x, 1));
+    case INTRINSIC_STEP: {
+        Value one = float_like(builder, x, 1);
+        Value zero = zero_like(builder, x);
+        return build_select(builder, build_compare(builder, FCMP_OLT, y, x), zero, one);
+    }
     case INTRINSIC_IS_INF: return expand_class_test(builder, x, CLASSES_INFINITE);
     case INTRINSIC_IS_NAN: return expand_class_test(builder, x, CLASSES_NAN);
     case INTRINSIC_MATRIX_PRODUCT: return multiply_matrices(builder, type, arguments);

@@ -123,9 +123,10 @@ static Value make_local_copy(Retyper *self, Func *fn, Global *variable, Value st
     fn->insts[local].slot.type = retype(self, variable->value_type);
     bool is_blank = !contents->bytes && !contents->reference_count;
     variable->is_constant = true;
+    Value length = constant_bits(fn, TYPE_I32, contents->size);
     build_block_operation(&builder, is_blank ? OP_MEMSET : OP_MEMCPY, local,
-                          is_blank ? constant_zero(fn, TYPE_I8) : constant_global(fn, variable, 0),
-                          constant_bits(fn, TYPE_I32, contents->size), fn->insts[local].detail);
+                          is_blank ? constant_zero(fn, TYPE_I8) : constant_global(fn, variable, 0), length,
+                          fn->insts[local].detail);
     return local;
 }
 

@@ -98,10 +98,11 @@ static Value last_value(Skeleton *skeleton, Value v)
         if (step_next_value(plan, &plan->steps[i]) == v)
             return skeleton->state[i];
     }
-    if (step_is_counter(plan, step))
-        return build_recurrence_at(builder, linear_expand(builder, step->recurrence->start),
-                                   linear_expand(builder, step->recurrence->step),
-                                   build_binary_int(builder, OP_ADD, skeleton->end, -1));
+    if (step_is_counter(plan, step)) {
+        Value last_iteration = build_binary_int(builder, OP_ADD, skeleton->end, -1);
+        Value stride = linear_expand(builder, step->recurrence->step);
+        return build_recurrence_at(builder, linear_expand(builder, step->recurrence->start), stride, last_iteration);
+    }
     const Value *last_lane = skeleton_done(skeleton) + 1;
     for (const Step *earlier = plan->steps; earlier != step; earlier++)
         last_lane += step_needs_last_lane(plan, earlier);

@@ -334,8 +334,8 @@ Value build_overlap_test(Plan *plan, Builder *builder, uint32_t width, Value ite
         if (check->span == SPANS_LESSER)
             n = build_binary(builder, OP_UMIN, iterations, n);
         n = build_binary_int(builder, OP_ADD, n, -1);
-        Value above_low = build_binary(builder, OP_SUB, linear_expand(builder, check->distance),
-                                       build_affine(builder, n, check->low_reach, check->low + 1));
+        Value low_end = build_affine(builder, n, check->low_reach, check->low + 1);
+        Value above_low = build_binary(builder, OP_SUB, linear_expand(builder, check->distance), low_end);
         Value extent = build_affine(builder, n, check->high_reach - check->low_reach, check->high - check->low - 1);
         if (check->slack)
             extent = build_binary(builder, OP_ADD, extent, linear_expand(builder, check->slack));

@@ -279,8 +279,8 @@ static void place_last_round(Emitter *emitter, Stage stage)
         return;
     }
     emitter->first_index = build_binary_int(builder, OP_ADD, stage.end_index, -factor_stride(stage.factor));
-    emitter->new_lanes = build_compare(builder, ICMP_SGT, emitter_splat(emitter, left),
-                                       emitter_sequence(emitter, narrow, stage.factor.width - 1, -1));
+    Value countdown = emitter_sequence(emitter, narrow, stage.factor.width - 1, -1);
+    emitter->new_lanes = build_compare(builder, ICMP_SGT, emitter_splat(emitter, left), countdown);
 }
 
 static Value lanes_before(Emitter *emitter, Builder *builder, Value index, Value end)

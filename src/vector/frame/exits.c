@@ -218,8 +218,8 @@ Value build_page_room(Plan *plan, Builder *builder, Value index)
     Value least = constant_int(plan->fn, plan->index_type, -1);
     for (const Stream *stream = plan->streams.items; stream != plan->streams.items + plan->streams.count; stream++) {
         int64_t stride = stream->address->step->constant;
-        Value address = build_recurrence_at(builder, linear_expand(builder, stream->address->start),
-                                            linear_expand(builder, stream->address->step), index);
+        Value step = linear_expand(builder, stream->address->step);
+        Value address = build_recurrence_at(builder, linear_expand(builder, stream->address->start), step, index);
         Value bytes = build_binary_int(builder, OP_ADD, build_cast(builder, OP_PTRTOINT, plan->index_type, address),
                                        stride > 0 ? stream->vouched : -stream->vouched);
         bytes = build_binary_int(builder, OP_AND, stride > 0 ? build_not(builder, bytes) : bytes,

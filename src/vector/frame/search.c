@@ -60,8 +60,8 @@ static Value find_end(Skeleton *skeleton, Value done)
     Value room = build_page_room(plan, builder, build_binary_int(builder, OP_ADD, done, -1));
     uint64_t length = MIN(skeleton_segment_length(skeleton, skeleton->choice.main), LONGEST_RUN);
     room = build_binary_int(builder, OP_UMIN, room, (int64_t)length);
-    return build_binary(builder, OP_UMIN, build_binary(builder, OP_ADD, done, room),
-                        build_iteration_count(plan, builder));
+    Value total = build_iteration_count(plan, builder);
+    return build_binary(builder, OP_UMIN, build_binary(builder, OP_ADD, done, room), total);
 }
 
 /* To the start of the arrays, or of the new page, either of which tends to be aligned. */
@@ -69,9 +69,9 @@ static Value go_back(Builder *builder, Value done)
 {
     Type type = func_type(builder->fn, done);
     Value at_first = constant_int(builder->fn, type, SCALAR_ITERATIONS_OF_SEARCH);
+    Value one = constant_int(builder->fn, type, 1);
     return build_binary(builder, OP_SUB, done,
-                        build_select(builder, build_compare(builder, ICMP_EQ, done, at_first), at_first,
-                                     constant_int(builder->fn, type, 1)));
+                        build_select(builder, build_compare(builder, ICMP_EQ, done, at_first), at_first, one));
 }
 
 /* Where the scalar loop has got past what a load gave up on. Vector code had taken over in iteration `began`. */
@@ -162,8 +162,8 @@ void build_search_loops(Plan *plan, Choice choice)
     Builder *builder = &skeleton.builder;
     skeleton.end = find_end(&skeleton, done);
     Value first = plan->only_counts ? go_back(builder, done) : done;
-    Value is_short = build_compare(builder, ICMP_ULT, build_binary(builder, OP_SUB, skeleton.end, first),
-                                   constant_int(fn, plan->index_type, skeleton_least_iterations(&skeleton)));
+    Value least = constant_int(fn, plan->index_type, skeleton_least_iterations(&skeleton));
+    Value is_short = build_compare(builder, ICMP_ULT, build_binary(builder, OP_SUB, skeleton.end, first), least);
     /* Even the last scalar iteration may have stopped short of what vector code would read. */
     for (uint32_t i = 0; i < plan->streams.count; i++) {
         if (plan->streams.items[i].wanted > plan->streams.items[i].vouched)

@@ -102,8 +102,8 @@ static Value breaks_assumption(Skeleton *skeleton, Assumption assumption)
     Value room = build_binary(builder, OP_SUB, rises ? end : start, rises ? start : end);
     Value steps = build_binary_int(builder, OP_UDIV, room, rises ? assumption.step : -assumption.step);
     Value needed = assumption.spans_loop ? skeleton->end : constant_int(fn, TYPE_I64, 1);
-    return build_compare(builder, ICMP_ULT, build_resize(builder, TYPE_I64, steps, false),
-                         build_resize(builder, TYPE_I64, needed, false));
+    Value wide_needed = build_resize(builder, TYPE_I64, needed, false);
+    return build_compare(builder, ICMP_ULT, build_resize(builder, TYPE_I64, steps, false), wide_needed);
 }
 
 static Value crosses_pages(Skeleton *skeleton, WholeTable table)
@@ -112,8 +112,8 @@ static Value crosses_pages(Skeleton *skeleton, WholeTable table)
     int64_t page_size = skeleton->plan->sweep->context->target->page_size;
     Value start =
         build_unary(builder, OP_FREEZE, build_cast(builder, OP_PTRTOINT, skeleton->plan->index_type, table.base));
-    return build_compare(builder, ICMP_UGT, build_binary_int(builder, OP_AND, start, page_size - 1),
-                         constant_int(skeleton->fn, skeleton->plan->index_type, page_size - table.size));
+    Value last_start = constant_int(skeleton->fn, skeleton->plan->index_type, page_size - table.size);
+    return build_compare(builder, ICMP_UGT, build_binary_int(builder, OP_AND, start, page_size - 1), last_start);
 }
 
 /* Each test may be poison where the scalar loop would not get to what it is about. */

@@ -349,9 +349,11 @@ static Value finish(Emitter *emitter, Step *step)
     const Cursor *cursor = step->state;
     Value moves = emitter_carried_out(emitter, step->carried[0]);
     for (const CursorAccess *access = cursor->accesses; access < cursor->accesses + cursor->access_count; access++) {
-        if (access->is_buffered)
-            build_block_operation(builder, OP_MEMCPY, first_address(emitter, cursor, access), access->buffer,
-                                  build_binary_int(builder, OP_MUL, moves, step_size(emitter->plan, access->step)), 0);
+        if (access->is_buffered) {
+            Value length = build_binary_int(builder, OP_MUL, moves, step_size(emitter->plan, access->step));
+            build_block_operation(builder, OP_MEMCPY, first_address(emitter, cursor, access), access->buffer, length,
+                                  0);
+        }
     }
     return moved_by(emitter, cursor, moves);
 }

@@ -34,9 +34,11 @@ static void begin(Emitter *emitter, Step *step, Value start)
 static Value emit(Emitter *emitter, Step *step)
 {
     const Delay *delay = step->state;
-    if (emitter->plan->is_scalable)
+    if (emitter->plan->is_scalable) {
+        Value one = constant_int(emitter->fn, TYPE_I64, 1);
         return build_op(&emitter->builder, OP_SLIDE, func_type(emitter->fn, delay->latest), 0, delay->latest,
-                        source_lanes(emitter, step), constant_int(emitter->fn, TYPE_I64, 1));
+                        source_lanes(emitter, step), one);
+    }
     uint32_t width = emitter->factor.width;
     int32_t mask[MAX_WIDTH];
     for (uint32_t lane = 0; lane < width; lane++)

@@ -81,8 +81,9 @@ static Value raise_to(Builder *builder, uint64_t base, Value exponent, uint64_t 
     Type type = func_type(builder->fn, exponent);
     Value power = constant_int(builder->fn, type, 1);
     for (uint64_t bit = 1; bit <= greatest; bit *= 2, base *= base) {
-        Value has_bit = build_compare(builder, ICMP_NE, build_binary_int(builder, OP_AND, exponent, (int64_t)bit),
-                                      constant_zero(builder->fn, type));
+        Value zero = constant_zero(builder->fn, type);
+        Value has_bit =
+            build_compare(builder, ICMP_NE, build_binary_int(builder, OP_AND, exponent, (int64_t)bit), zero);
         power = build_select(builder, has_bit, build_binary_int(builder, OP_MUL, power, (int64_t)base), power);
     }
     return power;
@@ -108,9 +109,9 @@ static Value zeros(Emitter *emitter, Step *step)
 static void begin(Emitter *emitter, Step *step, Value start)
 {
     Factor factor = emitter->factor;
-    Value last = build_op(&emitter->builder, OP_INSERT_LANE, func_type(emitter->fn, zeros(emitter, step)), 0,
-                          zeros(emitter, step), start,
-                          build_binary_int(&emitter->builder, OP_ADD, emitter_lanes(emitter, TYPE_I64, 1), -1));
+    Value last_lane = build_binary_int(&emitter->builder, OP_ADD, emitter_lanes(emitter, TYPE_I64, 1), -1);
+    Value empty = zeros(emitter, step);
+    Value last = build_op(&emitter->builder, OP_INSERT_LANE, func_type(emitter->fn, empty), 0, empty, start, last_lane);
     for (uint32_t part = 0; part < factor.interleave; part++)
         step->carried[part] = emitter_carry(emitter, part + 1 == factor.interleave ? last : zeros(emitter, step));
 }

@@ -77,9 +77,9 @@ static Value emit(Emitter *emitter, Step *step)
     Type type = type_vector(step_type(emitter->plan, step), count);
     if (emitter->last_round) {
         Value left = build_binary_int(builder, OP_ADD, emitter->left, (int64_t)low_mask(shift));
+        Value active_count = build_binary_int(builder, OP_LSHR, left, shift);
         operands[1] = build_op(builder, OP_ACTIVE_LANE_MASK, type_vector(TYPE_I1, count), 0,
-                               constant_zero(emitter->fn, emitter->plan->index_type),
-                               build_binary_int(builder, OP_LSHR, left, shift), 0);
+                               constant_zero(emitter->fn, emitter->plan->index_type), active_count, 0);
         operands[2] = constant_poison(emitter->fn, type);
     }
     int32_t sources[MAX_WIDTH];

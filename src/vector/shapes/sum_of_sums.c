@@ -149,9 +149,9 @@ static Value outer_lanes_of_narrow(Emitter *emitter, const SumOfSums *sums)
         Type type = func_type(emitter->fn, lanes);
         Value off = build_binary_int(builder, OP_ADD, build_resize(builder, type_element(type), emitter->left, false),
                                      -(int64_t)emitter->factor.width);
+        Value offsets = build_splat(builder, type, off);
         lanes = build_binary(builder, OP_ADD, lanes,
-                             build_binary(builder, OP_MUL, emitter_carried_out(emitter, sums->phis[INNER]),
-                                          build_splat(builder, type, off)));
+                             build_binary(builder, OP_MUL, emitter_carried_out(emitter, sums->phis[INNER]), offsets));
     }
     return sums->adds_old_value ? lanes
                                 : build_binary(builder, OP_ADD, lanes, emitter_carried_out(emitter, sums->phis[INNER]));
@@ -167,8 +167,8 @@ static Value outer_lanes(Emitter *emitter, Step *step)
     for (uint32_t part = 1; part < emitter->factor.interleave; part++)
         lanes = build_binary(builder, OP_SUB, lanes, add_parts(emitter, inner, part));
     Value places = emitter_sequence(emitter, type, sums->adds_old_value, 1);
-    return build_binary(builder, OP_SUB, times_lanes(emitter, lanes),
-                        build_binary(builder, OP_MUL, add_parts(emitter, inner, 0), places));
+    Value weighted = build_binary(builder, OP_MUL, add_parts(emitter, inner, 0), places);
+    return build_binary(builder, OP_SUB, times_lanes(emitter, lanes), weighted);
 }
 
 static Value finish_outer(Emitter *emitter, Step *step)
@@ -179,8 +179,8 @@ static Value finish_outer(Emitter *emitter, Step *step)
     Value lanes = is_narrow(sums) ? outer_lanes_of_narrow(emitter, sums) : outer_lanes(emitter, step);
     Value count = build_binary(builder, OP_SUB, emitter->end_index, emitter->first_index);
     Value from_start = build_binary(builder, OP_MUL, build_resize(builder, type, count, false), sums->inner_start);
-    return build_binary(builder, OP_ADD, build_binary(builder, OP_ADD, sums->outer_start, from_start),
-                        chain_fold_lanes(builder, sums->inner, lanes, 1));
+    Value from_lanes = chain_fold_lanes(builder, sums->inner, lanes, 1);
+    return build_binary(builder, OP_ADD, build_binary(builder, OP_ADD, sums->outer_start, from_start), from_lanes);
 }
 
 /* Nothing asks for the lanes of either. */

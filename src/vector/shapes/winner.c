@@ -207,12 +207,13 @@ static Value break_tie_of_scalable(Emitter *emitter, Winner *winner)
     for (uint32_t i = 0; i < count; i++) {
         Value mask = winner->winning_lanes[first_wins ? count - 1 - i : i];
         Value own = build_op(builder, OP_FIRST_LANE, type, 0, first_wins ? mask : emitter_reverse(emitter, mask), 0, 0);
-        place = place ? build_select(builder, build_compare(builder, ICMP_ULT, own, lanes), own,
-                                     build_binary(builder, OP_ADD, place, lanes))
-                      : own;
+        Value later = place ? build_binary(builder, OP_ADD, place, lanes) : 0;
+        place = later ? build_select(builder, build_compare(builder, ICMP_ULT, own, lanes), own, later) : own;
     }
-    if (!first_wins)
-        place = build_binary(builder, OP_ADD, emitter_lanes(emitter, type, count), build_not(builder, place));
+    if (!first_wins) {
+        Value complement = build_not(builder, place);
+        place = build_binary(builder, OP_ADD, emitter_lanes(emitter, type, count), complement);
+    }
     return place;
 }
 
@@ -236,8 +237,8 @@ static void decide(Emitter *emitter, Winner *winner)
 
     winner->place = emitter->plan->is_scalable ? break_tie_of_scalable(emitter, winner) : break_tie(emitter, winner);
     round = first_wins_ties(contest) ? build_not(builder, round) : build_binary_int(builder, OP_ADD, round, -1);
-    round = build_binary(builder, OP_MUL, build_resize(builder, index_type, round, false),
-                         emitter_lanes(emitter, index_type, emitter->factor.interleave));
+    Value round_size = emitter_lanes(emitter, index_type, emitter->factor.interleave);
+    round = build_binary(builder, OP_MUL, build_resize(builder, index_type, round, false), round_size);
     winner->iteration =
         build_binary(builder, OP_ADD, build_binary(builder, OP_ADD, emitter->first_index, round), winner->place);
     winner->decided_in = emitter->after;

@@ -31,8 +31,8 @@ static Value negate_lanes(Builder *builder, Value vector, uint32_t lanes)
     uint64_t signs[MAX_PACK_LANES];
     for (uint32_t i = 0; i < type_lanes(type); i++)
         signs[i] = lanes >> i & 1 ? sign_bit(type_width(type)) : 0;
-    Value flipped = build_binary(builder, OP_XOR, build_cast(builder, OP_BITCAST, bits, vector),
-                                 constant_words(builder->fn, bits, signs));
+    Value sign_bits = constant_words(builder->fn, bits, signs);
+    Value flipped = build_binary(builder, OP_XOR, build_cast(builder, OP_BITCAST, bits, vector), sign_bits);
     return build_cast(builder, OP_BITCAST, type, flipped);
 }
 

@@ -51,5 +51,6 @@ Value emit_partial_sums(Builder *builder, Value terms)
         return terms;
     /* The builder finds the narrow factors. */
     Type totals = type_with_lanes(inst.type, bits / width);
-    return build_op(builder, OP_UDOT, totals, 0, constant_zero(fn, totals), terms, constant_int(fn, inst.type, 1));
+    Value ones = constant_int(fn, inst.type, 1);
+    return build_op(builder, OP_UDOT, totals, 0, constant_zero(fn, totals), terms, ones);
 }

@@ -19,7 +19,8 @@ static Value indexed_addresses(Widener *self, Value base, Value indices, int64_t
 {
     Builder *builder = &self->builder;
     Type type = wide_type(self, layout_index_type(self->thread->module, TYPE_PTR));
-    return build_ptradd(builder, wave_splat(self, base), build_resize(builder, type, indices, true), stride, 0);
+    Value steps = build_resize(builder, type, indices, true);
+    return build_ptradd(builder, wave_splat(self, base), steps, stride, 0);
 }
 
 /* Every object has less than 2 GiB, so the offset of an active lane fits 32 bits, in which gathers are fastest. */

@@ -147,8 +147,8 @@ static Value prefix_in_partitions(Widener *self, Value call, Op step, Value vect
     for (uint32_t lane = 0; lane + 1 < self->lanes; lane++) {
         Value word = vector_of(self, shader_argument(self->thread, call, 1 + lane / WORD_BITS));
         Value bit = build_binary(builder, OP_AND, word, constant_bits(fn, words, 1U << lane % WORD_BITS));
-        Value is_later =
-            build_compare(builder, ICMP_UGT, wave_sequence(self, TYPE_I32, 1), constant_int(fn, words, lane));
+        Value chosen = constant_int(fn, words, lane);
+        Value is_later = build_compare(builder, ICMP_UGT, wave_sequence(self, TYPE_I32, 1), chosen);
         Value counts = wave_both(self, is_later, build_compare(builder, ICMP_NE, bit, constant_zero(fn, words)));
         Value added = build_binary(builder, step, total, wave_splat(self, build_extract_lane(builder, vector, lane)));
         total = build_select(builder, counts, added, total);
@@ -220,13 +220,15 @@ void widen_wave_operation(Widener *self, Value v)
 {
     Builder *builder = &self->builder;
     ShaderOp op = shader_op_of(self->thread, v);
-    if (op == SHADER_BARRIER)
+    if (op == SHADER_BARRIER) {
         self->copies[v] = widen_barrier(self, v);
-    else if (op == SHADER_OPAQUE_TRUE)
+    } else if (op == SHADER_OPAQUE_TRUE) {
         self->copies[v] = constant_bits(builder->fn, TYPE_I1, 1);
-    else if (op == SHADER_IS_FIRST_LANE)
-        self->copies[v] = are_equal(self, wave_sequence(self, TYPE_I32, 1), wave_first_lane(self));
-    else /* Some of them read lanes that are not active. */
+    } else if (op == SHADER_IS_FIRST_LANE) {
+        Value first = wave_first_lane(self);
+        self->copies[v] = are_equal(self, wave_sequence(self, TYPE_I32, 1), first);
+    } else { /* Some of them read lanes that are not active. */
         self->copies[v] = across_lanes(
             self, v, build_unary(builder, OP_FREEZE, vector_of(self, shader_argument(self->thread, v, 0))));
+    }
 }

@@ -69,8 +69,9 @@ static bool select_by_sign(Selector *selector, Value v)
     int64_t at_sign = test->detail == ICMP_SGT ? -1 : 0;
     if (bound != at_sign && (bound != at_sign + 1 || kept != test->args[0]))
         return false;
+    Reg source = select_register(selector, kept);
     a64_emit_with_source(selector, (test->detail == ICMP_SLT) != is_zero_if_true ? A64_AND : A64_BIC,
-                         a64_type_size(inst->type), select_register(selector, v), select_register(selector, kept),
+                         a64_type_size(inst->type), select_register(selector, v), source,
                          (A64Source){A64_SHIFTED, test->args[0], A64_SHIFT_SIGNED, type_width(inst->type) - 1});
     return true;
 }
@@ -118,7 +119,8 @@ bool a64_select_conditional(Selector *selector, Value v)
         a64_emit_branch(selector, inst->args[0])->flags |= MACHINE_IS_BRANCH;
         machine_block(selector->function, selector->block)->falls_to = 1;
     } else if (inst->type == TYPE_I1 && a64_is_test(selector, v)) {
-        a64_emit_set(selector, select_register(selector, v), a64_emit_test(selector, v));
+        unsigned condition = a64_emit_test(selector, v);
+        a64_emit_set(selector, select_register(selector, v), condition);
     } else if (inst->op != OP_SELECT) {
         return false;
     } else if (!select_by_sign(selector, v)) {

@@ -60,8 +60,8 @@ void a64_select_memory(Selector *selector, Value v)
     }
     if (inst->op == OP_LOAD || inst->op == OP_LOAD_LOW) {
         unsigned size = inst->op == OP_LOAD ? a64_type_size(inst->type) : (unsigned)selector->insts[inst->args[1]].bits;
-        access =
-            a64_emit_load(selector, size, select_register(selector, v), a64_address(selector, inst->args[0], size));
+        A64Memory address = a64_address(selector, inst->args[0], size);
+        access = a64_emit_load(selector, size, select_register(selector, v), address);
     } else {
         access = select_store(selector, inst);
     }

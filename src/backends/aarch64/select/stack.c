@@ -144,10 +144,11 @@ void a64_select_stack(Selector *selector, Value v)
         EMIT(selector, A64_MOV, 8, select_register(selector, v),
              {frame_at_depth(selector, select_frame_depth(selector))});
         break;
-    case OP_RETURN_ADDRESS:
-        a64_emit_load(selector, 8, select_register(selector, v),
-                      a64_register_address(frame_at_depth(selector, select_frame_depth(selector)), 8));
+    case OP_RETURN_ADDRESS: {
+        A64Memory saved_link = a64_register_address(frame_at_depth(selector, select_frame_depth(selector)), 8);
+        a64_emit_load(selector, 8, select_register(selector, v), saved_link);
         break;
+    }
     default:
         EMIT(selector, A64_ADD_I, 8, select_register(selector, v), {frame_at_depth(selector, 0)}, .immediate = 8);
         break;

@@ -26,7 +26,8 @@ static Division divide_by_scalar(Builder *builder, Value dividend, Value splat, 
     Value zeros = build_unary(&early, OP_CTLZ, build_binary_int(&early, OP_ADD, divisor, -1));
     Value bits = build_binary(&early, OP_SUB, constant_int(fn, element, type_width(type)), zeros);
     Value extended = build_resize(&early, wide, divisor, false);
-    Value power = build_binary(&early, OP_SHL, constant_int(fn, wide, 1), build_resize(&early, wide, bits, false));
+    Value exponent = build_resize(&early, wide, bits, false);
+    Value power = build_binary(&early, OP_SHL, constant_int(fn, wide, 1), exponent);
     Value scaled = build_binary_int(&early, OP_SHL, build_binary(&early, OP_SUB, power, extended), type_width(type));
     Value multiplier = build_resize(&early, element, build_binary(&early, OP_UDIV, scaled, extended), false);
     multiplier = build_splat(&early, type, build_binary_int(&early, OP_ADD, multiplier, 1));

@@ -48,8 +48,8 @@ static Value reverse_bits(Builder *builder, const Inst *inst)
 static Value sum_narrow_lanes(Builder *builder, const Inst *inst)
 {
     Func *fn = builder->fn;
-    Value words = build_op(builder, OP_SDOT, HEX_WORDS_TYPE, 0, constant_zero(fn, HEX_WORDS_TYPE), inst->args[0],
-                           constant_int(fn, func_type(fn, inst->args[0]), 1));
+    Value ones = constant_int(fn, func_type(fn, inst->args[0]), 1);
+    Value words = build_op(builder, OP_SDOT, HEX_WORDS_TYPE, 0, constant_zero(fn, HEX_WORDS_TYPE), inst->args[0], ones);
     return build_resize(builder, inst->type, build_op(builder, OP_REDUCE_ADD, TYPE_I32, 0, words, 0, 0), false);
 }
 

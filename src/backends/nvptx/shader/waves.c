@@ -21,7 +21,8 @@ static Value earlier_among(const Wave *wave, Value lanes)
 
 static Value last_among(const Wave *wave, Value lanes)
 {
-    return build_binary(wave->builder, OP_SUB, number(wave, WARP_SIZE - 1), build_unary(wave->builder, OP_CTLZ, lanes));
+    Value leading_zeros = build_unary(wave->builder, OP_CTLZ, lanes);
+    return build_binary(wave->builder, OP_SUB, number(wave, WARP_SIZE - 1), leading_zeros);
 }
 
 static Value as_integer(Builder *builder, Value v)
@@ -78,9 +79,9 @@ static void link_lanes(Wave *wave, Value peers)
         return;
     wave->linked = peers;
     Value earlier = earlier_among(wave, peers);
-    wave->links[0] =
-        build_select(builder, build_compare(builder, ICMP_NE, earlier, number(wave, 0)), last_among(wave, earlier),
-                     build_binary_int(builder, OP_OR, own_lane(wave), WARP_SIZE));
+    Value nowhere = build_binary_int(builder, OP_OR, own_lane(wave), WARP_SIZE);
+    Value nearest = last_among(wave, earlier);
+    wave->links[0] = build_select(builder, build_compare(builder, ICMP_NE, earlier, number(wave, 0)), nearest, nowhere);
     for (int i = 1; i < SCAN_STEPS; i++)
         wave->links[i] = read_lane(wave, wave->links[i - 1], wave->links[i - 1]);
 }
@@ -101,9 +102,9 @@ static Value exclusive_scan(Wave *wave, Op op, Value v, Value peers)
     Type type = func_type(fn, v);
     int start = op == OP_AND ? -1 : op == OP_MUL || op == OP_FMUL;
     Value inclusive = inclusive_scan(wave, op, v, peers);
-    return build_select(wave->builder, leads_somewhere(wave, wave->links[0]),
-                        read_lane(wave, inclusive, wave->links[0]),
-                        type_is_float(type) ? constant_float(fn, type, start) : constant_int(fn, type, start));
+    Value initial = type_is_float(type) ? constant_float(fn, type, start) : constant_int(fn, type, start);
+    Value from_earlier = read_lane(wave, inclusive, wave->links[0]);
+    return build_select(wave->builder, leads_somewhere(wave, wave->links[0]), from_earlier, initial);
 }
 
 static const char *redux_doing(Op op)
@@ -125,7 +126,8 @@ static Value total(Wave *wave, Op op, Value v)
 {
     if (wave->has_redux && redux_doing(op) && func_type(wave->builder->fn, v) == TYPE_I32)
         return ptx_call(wave->builder, redux_doing(op), TYPE_I32, (Value[]){v, wave->lanes}, 2);
-    return read_lane(wave, inclusive_scan(wave, op, v, wave->lanes), last_among(wave, wave->lanes));
+    Value last = last_among(wave, wave->lanes);
+    return read_lane(wave, inclusive_scan(wave, op, v, wave->lanes), last);
 }
 
 static Value count_lanes(const Wave *wave, Value condition, Value among)
@@ -140,8 +142,10 @@ Value ptx_build_wave_operation(Wave *wave, Value call)
     Builder *builder = wave->builder;
     Func *fn = builder->fn;
     ShaderOp op = shader_op_of(fn, call);
-    if (op == SHADER_IS_FIRST_LANE)
-        return build_compare(builder, ICMP_EQ, earlier_among(wave, wave->lanes), number(wave, 0));
+    if (op == SHADER_IS_FIRST_LANE) {
+        Value none = number(wave, 0);
+        return build_compare(builder, ICMP_EQ, earlier_among(wave, wave->lanes), none);
+    }
     Value v = shader_argument(fn, call, 0);
     switch (op) {
     case SHADER_ANY_TRUE: return vote(wave, "vote.any.sync", v);
@@ -157,10 +161,11 @@ Value ptx_build_wave_operation(Wave *wave, Value call)
     case SHADER_MULTI_PREFIX_COUNT: return count_lanes(wave, v, earlier_among(wave, shader_argument(fn, call, 1)));
     case SHADER_READ_LANE: return read_lane(wave, v, shader_argument(fn, call, 1));
     case SHADER_READ_FIRST_LANE: return read_first_lane(wave, v);
-    case SHADER_QUAD_READ_LANE:
+    case SHADER_QUAD_READ_LANE: {
+        Value in_quad = build_binary_int(builder, OP_AND, shader_argument(fn, call, 1), 3);
         return read_lane(wave, v,
-                         build_binary(builder, OP_OR, build_binary_int(builder, OP_AND, own_lane(wave), ~3),
-                                      build_binary_int(builder, OP_AND, shader_argument(fn, call, 1), 3)));
+                         build_binary(builder, OP_OR, build_binary_int(builder, OP_AND, own_lane(wave), ~3), in_quad));
+    }
     case SHADER_QUAD_READ_ACROSS:
         return read_lane(wave, v,
                          build_binary_int(builder, OP_XOR, own_lane(wave), (int64_t)shader_immediate(fn, call, 1) + 1));

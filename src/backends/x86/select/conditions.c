@@ -237,8 +237,9 @@ unsigned x86_emit_carry_test(Selector *selector, Value condition)
     return predicate & IF_EQUAL ? X86_IF_ABOVE_EQUAL : X86_IF_BELOW;
 }
 
-static void emit_boolean(Selector *selector, Reg result, unsigned condition)
+static void emit_boolean(Selector *selector, Value v, unsigned condition)
 {
+    Reg result = select_register(selector, v);
     if (condition < X86_IF_ORDERED_EQUAL) {
         EMIT(selector, X86_SET, 0, result, .condition = (uint8_t)condition);
         return;
@@ -294,7 +295,7 @@ void x86_select_conditional(Selector *selector, Value v)
     else if (inst->op == OP_SELECT)
         select_choice(selector, v);
     else if (inst->op >= OP_FIRST_TARGET)
-        emit_boolean(selector, select_register(selector, v), x86_emit_row_test(selector, v));
+        emit_boolean(selector, v, x86_emit_row_test(selector, v));
     else
-        emit_boolean(selector, select_register(selector, v), emit_compare(selector, inst, inst->uses == 1));
+        emit_boolean(selector, v, emit_compare(selector, inst, inst->uses == 1));
 }

@@ -32,7 +32,8 @@ static bool may_be_zero(const Selector *selector, Value v)
 static void mask_result(Selector *selector, MachineInst *inst, Value mask, Value otherwise)
 {
     bool clears = may_be_zero(selector, otherwise);
-    add_mask(inst, select_register(selector, mask), clears ? 0 : select_register(selector, otherwise));
+    Reg kept = clears ? 0 : select_register(selector, otherwise);
+    add_mask(inst, select_register(selector, mask), kept);
     inst->flags |= clears ? X86_ZEROING : 0;
 }
 
@@ -194,13 +195,15 @@ static void select_choice(Selector *selector, const Inst *inst, Reg result)
     bool clears = may_be_zero(selector, inst->args[2]);
     unsigned row = row_for_lanes(clears ? X86_VMOVDQU8 : X86_VPBLENDMB, inst->type);
     X86Source source = x86_row_source(selector, &x86_rows[row], inst->args[1], size);
-    if (clears)
+    if (clears) {
         mask_result(selector, EMIT(selector, row, size, result, {source.reg}, &source.memory), inst->args[0],
                     inst->args[2]);
-    else
+    } else {
+        Reg mask_register = select_register(selector, inst->args[0]);
         add_mask(EMIT(selector, row, size, result, {x86_operand_register(selector, inst->args[2]), source.reg},
                       &source.memory),
-                 select_register(selector, inst->args[0]), 0);
+                 mask_register, 0);
+    }
 }
 
 /* Accesses. */
@@ -236,9 +239,10 @@ static void select_masked_store(Selector *selector, const Inst *inst)
 {
     Type type = selector->insts[inst->args[1]].type;
     X86Memory memory = x86_address(selector, inst->args[0]);
+    Reg mask_register = select_register(selector, inst->args[2]);
     add_mask(EMIT(selector, row_for_lanes(X86_VMOVDQU8_STORE, type), x86_type_size(type), 0,
                   {select_register(selector, inst->args[1])}, &memory),
-             select_register(selector, inst->args[2]), 0);
+             mask_register, 0);
 }
 
 bool x86_select_with_mask(Selector *selector, Value v)
@@ -286,11 +290,13 @@ bool x86_select_with_mask(Selector *selector, Value v)
     case OP_MASKED_STORE: select_masked_store(selector, inst); break;
     case OP_INDEXED_LOAD:
     case OP_INDEXED_STORE: select_indexed_access(selector, v); break;
-    default: /* A blend from the shuffler, whose third operand is its mask. */
+    default: { /* A blend from the shuffler, whose third operand is its mask. */
+        Reg mask_register = select_register(selector, operands[2]);
         add_mask(EMIT(selector, x86_row_of_op(inst->op), size, result,
                       {x86_operand_register(selector, operands[0]), x86_operand_register(selector, operands[1])}),
-                 select_register(selector, operands[2]), 0);
+                 mask_register, 0);
         break;
+    }
     }
     return true;
 }

@@ -60,9 +60,10 @@ void x86_select_vector(Selector *selector, Value v)
     case OP_INSERT_LANE: select_first_lane(selector, v, inst->args[1]); return;
     case OP_INSERT_SUBVECTOR:
     case OP_EXTRACT_SUBVECTOR:
-    case OP_EXTRACT_LANE:
-        select_copy(selector, select_register(selector, v),
-                    x86_operand_register(selector, inst->args[inst->op == OP_INSERT_SUBVECTOR]));
+    case OP_EXTRACT_LANE: {
+        Reg source = x86_operand_register(selector, inst->args[inst->op == OP_INSERT_SUBVECTOR]);
+        select_copy(selector, select_register(selector, v), source);
+    }
         return;
     default: row = x86_vector_row(inst, selector->insts[inst->args[0]].type); break;
     }

@@ -49,9 +49,11 @@ static bool has_vnni(const Dot *dot)
 static Value sum_of_bytes(const Dot *dot)
 {
     const Func *fn = dot->builder->fn;
-    if (dot->is_first_signed)
-        return add_to_totals(dot, row(dot, X86_PSADBW, 64, flip_signs(dot, dot->first), filled(dot, 8, 0)),
+    if (dot->is_first_signed) {
+        Value zeros = filled(dot, 8, 0);
+        return add_to_totals(dot, row(dot, X86_PSADBW, 64, flip_signs(dot, dot->first), zeros),
                              128 * type_width(dot->type) / 8);
+    }
     const Inst *terms = &fn->insts[dot->first];
     if (terms->op == OP_SUB) {
         const Inst *most = &fn->insts[terms->args[0]], *least = &fn->insts[terms->args[1]];
@@ -149,8 +151,8 @@ static Value products_of_words(const Dot *dot, bool only_sums)
 /* A sign costs more to extend than to flip. */
 static Value sum_of_signed_dwords(const Dot *dot)
 {
-    return add_to_totals(dot, add_lanes(dot, OP_UDOT, filled(dot, 64, 0), flip_signs(dot, dot->first)),
-                         INT64_C(1) << 32);
+    Value flipped = flip_signs(dot, dot->first);
+    return add_to_totals(dot, add_lanes(dot, OP_UDOT, filled(dot, 64, 0), flipped), INT64_C(1) << 32);
 }
 
 static Value products_of_dwords(const Dot *dot)

@@ -43,8 +43,8 @@ static Value select_splat(Builder *builder, const Inst *inst)
     if (builder->features & X86_FEATURE_AVX512 && type_is_int(type) && func_op(builder->fn, inst->args[0]) != OP_LOAD)
         return x86_build_row(builder, X86_VPBROADCASTB_IN + log2_floor(type_width(type) / 8), type, inst->args[0], 0, 0,
                              0);
-    Value first = build_op(builder, OP_INSERT_LANE, block, 0, constant_poison(builder->fn, block), inst->args[0],
-                           constant_zero(builder->fn, TYPE_I32));
+    Value lane = constant_zero(builder->fn, TYPE_I32);
+    Value first = build_op(builder, OP_INSERT_LANE, block, 0, constant_poison(builder->fn, block), inst->args[0], lane);
     if (builder->features & X86_FEATURE_AVX2)
         return x86_build_row(builder, X86_VPBROADCASTB + log2_floor(type_width(type) / 8), type, first, 0, 0, 0);
     Value spread = build_shuffle(builder, first, 0, (int32_t[X86_BLOCK_SIZE]){0}, type_lanes(block));
@@ -58,8 +58,9 @@ static Value insert_by_shuffling(Builder *builder, const Inst *inst)
     uint64_t lane = fn->insts[inst->args[2]].bits;
     if (!lane && value_is_undefined(fn, inst->args[0]))
         return 0;
-    Value first = build_op(builder, OP_INSERT_LANE, inst->type, 0, constant_poison(fn, inst->type), inst->args[1],
-                           constant_zero(fn, TYPE_I32));
+    Value zero = constant_zero(fn, TYPE_I32);
+    Value first =
+        build_op(builder, OP_INSERT_LANE, inst->type, 0, constant_poison(fn, inst->type), inst->args[1], zero);
     int32_t mask[X86_BLOCK_SIZE], count = (int32_t)type_lanes(inst->type);
     for (int32_t i = 0; i < count; i++)
         mask[i] = i == (int32_t)lane ? count : i;

@@ -170,9 +170,10 @@ Value hvx_extract_bytes(Builder *builder, Value vector, Value offset, unsigned s
 {
     uint64_t known;
     bool is_known = value_as_unsigned(builder->fn, offset, &known);
-    if (!is_known && size < 4)
-        return hvx_extract_bytes(builder, VECTOR_ROW(builder, V6_VROR, vector, offset), word_constant(builder, 0),
-                                 size);
+    if (!is_known && size < 4) {
+        Value start = word_constant(builder, 0);
+        return hvx_extract_bytes(builder, VECTOR_ROW(builder, V6_VROR, vector, offset), start, size);
+    }
     Value word = HEX_BUILD(builder, V6_EXTRACTW, TYPE_I32, vector, offset);
     if (size == 8) {
         offset = is_known ? word_constant(builder, (int64_t)known + 4) : build_binary_int(builder, OP_ADD, offset, 4);

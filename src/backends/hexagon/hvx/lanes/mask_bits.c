@@ -3,7 +3,8 @@
 
 Value hvx_count_mask_bytes(Builder *builder, Value mask)
 {
-    return hvx_extract_bytes(builder, VECTOR_ROW(builder, V6_VPREFIXQW, mask), word_constant(builder, BYTES - 4), 4);
+    Value last_word = word_constant(builder, BYTES - 4);
+    return hvx_extract_bytes(builder, VECTOR_ROW(builder, V6_VPREFIXQW, mask), last_word, 4);
 }
 
 /* The running total is zero in the bytes before it. */
