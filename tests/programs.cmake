@@ -2,9 +2,10 @@
 include(${CMAKE_CURRENT_LIST_DIR}/unit_tests.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/ptx/programs.cmake)
 include(${CMAKE_CURRENT_LIST_DIR}/shaders/runtime.cmake)
+add_subdirectory(examples EXCLUDE_FROM_ALL)
 
 add_custom_target(test_programs)
-add_dependencies(test_programs ptx_interpreter ptx_gpu_runner dxil_runtime)
+add_dependencies(test_programs ptx_interpreter ptx_gpu_runner dxil_runtime tiny filter)
 if(TARGET unit_tests)
   add_dependencies(test_programs unit_tests)
 endif()

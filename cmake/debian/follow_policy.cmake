@@ -23,4 +23,3 @@ foreach(link ${links})
   file(REMOVE ${link})
   file(CREATE_LINK weft.1.gz ${link}.gz SYMBOLIC)
 endforeach()
-execute_process(COMMAND chmod -R u=rwX,go=rX ${CPACK_TEMPORARY_DIRECTORY} COMMAND_ERROR_IS_FATAL ANY) # For any umask.

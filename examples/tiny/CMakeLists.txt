@@ -1,0 +1,15 @@
+cmake_minimum_required(VERSION 3.21)
+project(tiny C)
+
+set(WEFT_REPOSITORY "" CACHE STRING "A git URL to build weft from, if it is not installed")
+set(WEFT_REVISION main CACHE STRING "The branch, tag or commit to take from there")
+if(WEFT_REPOSITORY)
+  include(FetchContent)
+  FetchContent_Declare(weft GIT_REPOSITORY ${WEFT_REPOSITORY} GIT_TAG ${WEFT_REVISION})
+  FetchContent_MakeAvailable(weft)
+elseif(NOT TARGET weft::weft)
+  find_package(weft 0.1 REQUIRED)
+endif()
+
+add_executable(tiny tiny.c)
+target_link_libraries(tiny PRIVATE weft::weft)
