@@ -1,65 +1,22 @@
 /* cli/arguments.c: LLVM's spellings of the options, with one dash or two. */
 #include "cli/arguments.h"
 
+#include "cli/files.h"
+#include "cli/help.h"
 #include "cli/run.h"
 #include "cli/shader_flags.h"
+#include "cli/tool_flags.h"
 
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const char help[] =
-    "usage: weft [options] FILE [-o OUT]      optimize LLVM IR (.ll or .bc) and compile it to an object\n"
-    "       weft opt [options] [FILE]         only optimize; writes LLVM text\n"
-    "       weft llc [options] [FILE]         only compile; writes assembly\n"
-    "       weft dxc [options] FILE           compile HLSL to DXIL; see weft dxc --help\n"
-    "       weft run [options] FILE           dispatch a compute shader on the CPU\n"
-    "FILE and OUT may be -, for standard input and output.\n"
-    "\n"
-    "  -O0 -O1 -O2 -O3 -Os -Oz      the optimization level (-O2; none for opt)\n"
-    "  -S, -emit-llvm               write assembly, or optimized LLVM text\n"
-    "  -filetype=asm|obj|null       the kind of output\n"
-    "  -disable-output              write nothing\n"
-    "  --link FILE                  take what is needed from this library, such as libdevice; may be repeated\n"
-    "  -mtriple=T -mcpu=C -mattr=+a,-b\n"
-    "                               the target; a function's own CPU wins over -mcpu\n"
-    "  -relocation-model=pic|static (pic; static for llc)\n"
-    "  -jN                          use N threads; the output is the same\n"
-    "  -passes=a,b                  run only these passes\n"
-    "  -scalarizer -dxil-intrinsic-expansion -dxil-op-lower\n"
-    "                               the same for these three, in the order given\n"
-    "  -inline-threshold=N -force-vector-width=N -force-vector-interleave=N\n"
-    "  -force-slp-vectorization     vectorize straight-line code whatever the price\n"
-    "  -scalable-vectorization=WHEN auto, off or on: whether loops use SVE\n"
-    "  -vector-library=LIBMVEC      call glibc's vector maths functions\n"
-    "  -enable-histogram-loop-vectorization\n"
-    "  -pass-remarks=REGEX -pass-remarks-missed=REGEX -pass-remarks-analysis=REGEX\n"
-    "  -pass-remarks-output=FILE    write all remarks as YAML, or those that -pass-remarks-filter=REGEX matches\n"
-    "  -passes='print<cost-model>' -cost-kind=throughput|latency|code-size|size-latency|all\n"
-    "  -discard-value-names         drop the names of values and blocks\n"
-    "\n"
-    "  -T cs_6_N -E NAME -D NAME[=VALUE] -I FOLDER -HV 2018|2021|202x -enable-16bit-types\n"
-    "                               for an HLSL FILE: these, and the other input options of weft dxc\n"
-    "  --groups X,Y,Z               for weft run: how many groups (1,1,1)\n"
-    "  --bind u0=FILE               a register's contents; a UAV's file is rewritten. Also t1,space2=FILE,\n"
-    "                               u0,counter=FILE, t0,64x64,r8g8b8a8_unorm=FILE and s0=linear,clamp\n"
-    "  --wave-size N                the lanes of a wave\n"
-    "\n"
-    "  -verify-each -verify-regalloc\n"
-    "                               check the result of every pass, or of the register allocator\n"
-    "  -print-before=a,b -print-after=a,b -print-after-all -print-changed -filter-print-funcs=f,g\n"
-    "  -time-passes -count-rules    report the time of each pass, or how often each rule fired\n"
-    "  -disable-passes=a,b -disable-rules=r,s\n"
-    "  -function-bisect-limit=N -opt-bisect-limit=N -rule-bisect-limit=N\n"
-    "                               optimize only the first N functions, pass runs or rule firings\n"
-    "  -help -version\n";
 
 typedef struct Parser {
     char **next, **end;
     WeftContext *context;
     Request *request;
-    const char *file_type;
-    bool wants_text, wants_llvm;
+    const char *file_type, *level, *passes;
+    Words flagged_passes;   /* Those named in the old way, as by -mem2reg. */
+    size_t passes_by_level; /* How many of them came before -O. */
+    bool wants_text, wants_llvm, strips_debug, names_triple;
 } Parser;
 
 static bool equal(const char *first, const char *second)
@@ -67,124 +24,229 @@ static bool equal(const char *first, const char *second)
     return strcmp(first, second) == 0;
 }
 
-static bool takes_next_argument(const char *name)
+static bool ends_with(const char *text, const char *end)
 {
-    static const char *const names[] = {"o",
-                                        "j",
-                                        "link",
-                                        "mtriple",
-                                        "mcpu",
-                                        "mattr",
-                                        "passes",
-                                        "filetype",
-                                        "relocation-model",
-                                        "pass-remarks-output",
-                                        "cost-kind",
-                                        "scalable-vectorization",
-                                        "vector-library",
-                                        "groups",
-                                        "bind",
-                                        "wave-size"};
-    for (size_t i = 0; i < sizeof names / sizeof *names; i++) {
-        if (equal(name, names[i]))
-            return true;
-    }
+    return strlen(text) >= strlen(end) && equal(text + strlen(text) - strlen(end), end);
+}
+
+static bool apply_switch(Parser *parser, const char *name, bool is_on)
+{
+    Request *request = parser->request;
+    if (equal(name, "S"))
+        parser->wants_text = is_on;
+    else if (equal(name, "f"))
+        request->forces_output = is_on;
+    else if (equal(name, "emit-llvm"))
+        parser->wants_llvm = is_on;
+    else if (equal(name, "strip-debug"))
+        parser->strips_debug = is_on;
+    else if (equal(name, "disable-output"))
+        request->discards_output = is_on;
+    else if (is_on && equal(name, "version"))
+        print_version(request->tool);
+    else if (is_on)
+        print_help(request->tool);
+    request->is_answered = is_on && (*name == 'h' || equal(name, "version"));
+    return true;
+}
+
+static bool refuse_value(const char *name, const char *value, const char *choices, const char *verb)
+{
+    (void)fprintf(stderr, "weft: error: -%s %s ", name, verb);
+    for (const char *at = choices; *at; at++)
+        (void)fputs(*at != ' ' ? (char[]){*at, 0} : strchr(at + 1, ' ') ? ", " : " or ", stderr);
+    Nearest nearest = {.word = value, .length = strlen(value)};
+    nearest_consider(&nearest, choices);
+    (void)fprintf(stderr, ", not '%s'%s\n", value, nearest_hint(&nearest, ""));
     return false;
 }
 
-static bool suits_tool(const Parser *parser, const char *name)
+static bool preserve_listed_globals(Parser *parser, const char *path)
 {
-    static const char *const for_output[] = {
-        "o", "S", "filetype", "disable-output", "link", "passes", "pass-remarks-output", NULL};
-    static const char *const for_running[] = {"groups", "bind", "wave-size", NULL};
-    bool runs = parser->request->tool == TOOL_RUN;
-    for (const char *const *other = runs ? for_output : for_running; *other; other++) {
-        if (equal(name, *other))
-            return refuse_call("-", name, runs ? " is not for weft run" : " is only for weft run");
-    }
-    return true;
+    Bytes text;
+    Words names = {0};
+    bool succeeded = read_file(path, &text);
+    if (succeeded)
+        words_add_quoted(&names, text.data, text.size);
+    char *list = words_join(&names, ',');
+    succeeded = succeeded && pass_option(parser->context, "internalize-public-api-list", list);
+    free(list);
+    free(text.data);
+    words_free(&names);
+    return succeeded;
 }
 
-static bool apply_switch(Parser *parser, const char *name)
+static bool apply_name(Parser *parser, const char *name, char *value)
 {
     Request *request = parser->request;
-    if (!suits_tool(parser, name))
-        return false;
-    if (equal(name, "S")) {
-        parser->wants_text = true;
-    } else if (equal(name, "emit-llvm") && request->tool == TOOL_COMPILE) {
-        parser->wants_llvm = true;
-    } else if (equal(name, "disable-output")) {
-        request->discards_output = true;
-    } else if (equal(name, "help") || equal(name, "h")) {
-        request->is_answered = fputs(help, stdout) >= 0;
-    } else if (equal(name, "version")) {
-        request->is_answered = printf("weft %s\n", weft_version()) >= 0;
-    } else if (equal(name, "scalarizer") || equal(name, "dxil-intrinsic-expansion") || equal(name, "dxil-op-lower")) {
-        request->optimizes = true;
-        return request->tool == TOOL_OPT ? pass_option(parser->context, name, NULL)
-                                         : refuse_call("-", name, " is a pass: use weft opt");
-    } else if (!equal(name, "c") || request->tool != TOOL_COMPILE) {
-        return pass_option(parser->context, name, NULL);
-    }
-    return true;
+    Launch *launch = &request->launch;
+    if (!*value || (equal(name, "link") && equal(value, "-")))
+        return refuse_call("-", name, equal(name, "entry-function") ? " needs a name" : " needs a file name");
+    if (equal(name, "o"))
+        request->output = value;
+    else if (equal(name, "link"))
+        words_add(&request->libraries, value);
+    else if (equal(name, "entry-function"))
+        launch->entry = value;
+    else if (equal(name, "fake-argv0"))
+        launch->name = value;
+    else if (equal(name, "extra-module"))
+        words_add(&launch->modules, value);
+    else if (equal(name, "extra-object"))
+        words_add(&launch->objects, value);
+    else if (is_one_of(name, "load dlopen"))
+        words_add(&launch->shared_libraries, value);
+    else if (equal(name, "internalize-public-api-file"))
+        return preserve_listed_globals(parser, value);
+    else
+        request->remarks = value;
+    return value != request->remarks || pass_option(parser->context, "keep-remarks", NULL);
 }
 
 static bool apply_value(Parser *parser, const char *name, char *value)
 {
     Request *request = parser->request;
-    if (!suits_tool(parser, name))
-        return false;
     if (equal(name, "groups"))
         return parse_groups(value, request);
     if (equal(name, "bind"))
         return add_binding(value, request);
-    if (equal(name, "o")) {
-        request->output = value;
-        return *value || refuse_call("-o needs a file name", "", "");
+    if (equal(name, "filetype")) {
+        parser->file_type = request->tool == TOOL_OPT ? NULL : value; /* LLVM's opt takes it too, to no effect. */
+        return is_one_of(value, "asm obj null") || refuse_value(name, value, "asm obj null", "takes");
     }
-    if (equal(name, "link")) {
-        request->libraries[request->library_count++] = value;
-        return (*value && !equal(value, "-")) || refuse_call("--link needs a file name", "", "");
+    if (equal(name, "x86-asm-syntax")) {
+        request->wants_intel_syntax = equal(value, "intel");
+        return true;
     }
-    if (equal(name, "pass-remarks-output")) {
-        request->remarks = value;
-        return *value ? pass_option(parser->context, "keep-remarks", NULL)
-                      : refuse_call("-pass-remarks-output needs a file name", "", "");
+    if (is_one_of(name, "passes p")) {
+        parser->passes = value;
+        return pass_option(parser->context, "passes", value);
     }
-    if (equal(name, "pass-remarks-format"))
-        return equal(value, "yaml") || refuse_call("-pass-remarks-format takes yaml, not '", value, "'");
-    if (equal(name, "filetype") && request->tool != TOOL_OPT) {
-        parser->file_type = value;
-        return equal(value, "asm") || equal(value, "obj") || equal(value, "null") ||
-               refuse_call("-filetype takes asm, obj or null, not '", value, "'");
+    if (!is_one_of(name, "O mtriple mcpu mattr wave-size"))
+        return apply_name(parser, name, value);
+    if (equal(name, "O")) {
+        parser->level = value;
+        parser->passes_by_level = parser->flagged_passes.count;
     }
-    if (equal(name, "passes") && request->tool == TOOL_LLC)
-        return refuse_call("weft llc runs no passes: use weft opt", "", "");
-    if (request->tool == TOOL_OPT && (equal(name, "O") || equal(name, "passes")))
-        request->optimizes = true;
+    parser->names_triple |= equal(name, "mtriple");
+    request->asks_for_names |= is_one_of(name, "mcpu mattr") && equal(value, "help");
     return pass_option(parser->context, name, value);
+}
+
+static bool refuse_for_tool(const char *name, const ToolFlag *flag, Tool tool)
+{
+    if (equal(name, "passes") && tool == TOOL_LLC)
+        return refuse_call("weft llc runs no passes: use weft opt", "", "");
+    (void)fprintf(stderr, "weft: error: -%s is %s for %s\n", name, flag->tools & TOOL_RUN ? "only" : "not",
+                  tool_name(flag->tools & TOOL_RUN ? TOOL_RUN : tool));
+    return false;
+}
+
+static bool apply_flag(Parser *parser, const ToolFlag *flag, const char *name, char *value)
+{
+    if (!(flag->tools & parser->request->tool))
+        return refuse_for_tool(name, flag, parser->request->tool);
+    if (flag->takes_value && !value && parser->next == parser->end)
+        return refuse_call("-", name, " needs a value");
+    if (flag->takes_value && !value)
+        value = *parser->next++;
+    bool is_on = flag->takes_value || !value || !*value || is_one_of(value, "true True TRUE 1");
+    if (!is_on && !is_one_of(value, "false False FALSE 0") && flag->treatment != TREATED_WITH_WARNING)
+        return refuse_value(name, value, "true false", "takes");
+    const char *meaning = flag->takes_value ? value : is_on ? "true" : "false";
+    bool is_listed = is_one_of(meaning, flag->values);
+    switch (flag->treatment) {
+    case TREATED_BY_LIBRARY:
+        return (flag->values && !is_on) ||
+               pass_option(parser->context, flag->option ? flag->option : name, flag->values ? flag->values : meaning);
+    case TREATED_WITH_WARNING:
+        if (is_on)
+            (void)fprintf(stderr, "weft: warning: -%s has no effect\n", name);
+        return true;
+    case TREATED_AS_REFUSED:
+        if (flag->values && flag->takes_value)
+            return is_listed || refuse_value(name, value, flag->values, "is supported only as");
+        return is_listed || refuse_call("-", name, is_on ? " is not supported" : "=false is not supported");
+    default:
+        if (flag->values && !is_listed)
+            return refuse_value(name, meaning, flag->values, "takes");
+        return flag->treatment == TREATED_AS_NEEDLESS ||
+               (flag->takes_value ? apply_value(parser, name, value) : apply_switch(parser, name, is_on));
+    }
+}
+
+/* Where the table has nothing near, the library may, among its options and passes. */
+static bool apply_unlisted(Parser *parser, const char *name, const char *value)
+{
+    Tool tool = parser->request->tool;
+    if (tool == TOOL_OPT && !value && *name && !strpbrk(name, ",(") &&
+        !weft_set_option(parser->context, "passes", name)) {
+        words_add(&parser->flagged_passes, name);
+        return true;
+    }
+    WeftStatus status = weft_set_option(parser->context, name, value);
+    if (!status)
+        return true;
+    Nearest nearest = {.word = name, .length = strlen(name)};
+    suggest_tool_flags(&nearest, tool);
+    const char *error = weft_error(parser->context);
+    bool has_hint = strchr(error, '?');
+    if (nearest.best && strstr(error, "unknown option") && (!has_hint || nearest.best_distance <= 1))
+        (void)fprintf(stderr, "weft: error: unknown option '-%s'%s\n", name, nearest_hint(&nearest, "-"));
+    else
+        report_failure(parser->context, status);
+    return false;
 }
 
 static bool parse_option(Parser *parser, char *argument)
 {
+    Tool tool = parser->request->tool;
     char *name = argument + (argument[1] == '-' ? 2 : 1), *equals = strchr(name, '=');
-    Flag flag;
-    FlagMatch match = read_flag(shader_flags, name, &parser->next, parser->end, &flag);
+    Flag shader_flag;
+    FlagMatch match =
+        tool == TOOL_LLI ? FLAG_UNKNOWN : read_flag(shader_flags, name, &parser->next, parser->end, &shader_flag);
     if (match != FLAG_UNKNOWN)
-        return match == FLAG_READ && (!flag.option || pass_option(parser->context, flag.option, flag.value));
-    if (equals) {
-        *equals = 0;
-        return apply_value(parser, name, equals + 1);
-    }
-    if (name[0] == 'O')
+        return match == FLAG_READ &&
+               (!shader_flag.option || pass_option(parser->context, shader_flag.option, shader_flag.value));
+    if (!equals && name[0] == 'O' && name[1])
         return apply_value(parser, "O", name + 1);
-    if (name[0] == 'j' && name[1] >= '0' && name[1] <= '9')
-        return apply_value(parser, "j", name + 1);
-    if (!takes_next_argument(name))
-        return apply_switch(parser, name);
-    return parser->next < parser->end ? apply_value(parser, name, *parser->next++)
-                                      : refuse_call("-", name, " needs a value");
+    if (!equals && name[0] == 'j' && name[1] >= '0' && name[1] <= '9')
+        return pass_option(parser->context, "j", name + 1);
+    if (equals)
+        *equals = 0;
+    const ToolFlag *flag = find_tool_flag(name, tool);
+    char *value = equals ? equals + 1 : NULL;
+    return flag ? apply_flag(parser, flag, name, value) : apply_unlisted(parser, name, value);
+}
+
+/* With -passes, -O only sets the level of those. Among the old flags it is a step like any other. */
+static bool settle_passes(Parser *parser)
+{
+    Request *request = parser->request;
+    const Words *flagged = &parser->flagged_passes;
+    if (request->tool == TOOL_OPT)
+        request->optimizes = parser->level || parser->passes || flagged->count || parser->strips_debug;
+    if (!flagged->count && !parser->strips_debug)
+        return true;
+    const char *level = parser->level ? parser->level : request->tool == TOOL_COMPILE ? "2" : NULL;
+    Words steps = {0};
+    if (parser->strips_debug)
+        words_add(&steps, "strip-debug");
+    if (parser->passes && *parser->passes)
+        words_add(&steps, parser->passes);
+    for (size_t i = 0; i <= flagged->count; i++) {
+        char whole[sizeof "default<O2>"];
+        if (level && !parser->passes && i == parser->passes_by_level &&
+            snprintf(whole, sizeof whole, "default<O%c>", *level) > 0)
+            words_add(&steps, whole);
+        if (i < flagged->count)
+            words_add(&steps, flagged->items[i]);
+    }
+    char *pipeline = words_join(&steps, ',');
+    bool succeeded = pass_option(parser->context, "passes", pipeline);
+    free(pipeline);
+    words_free(&steps);
+    return succeeded;
 }
 
 static void choose_format(const Parser *parser)
@@ -193,51 +255,84 @@ static void choose_format(const Parser *parser)
     bool is_assembly =
         parser->file_type ? equal(parser->file_type, "asm") : parser->wants_text || request->tool == TOOL_LLC;
     request->format = is_assembly ? WEFT_ASSEMBLY : WEFT_OBJECT;
-    if (parser->wants_llvm || request->tool == TOOL_OPT)
-        request->format = WEFT_LLVM_TEXT;
+    if (request->tool == TOOL_OPT)
+        request->format = parser->wants_text ? WEFT_LLVM_TEXT : WEFT_LLVM_BITCODE;
+    if (parser->wants_llvm) {
+        bool is_bitcode = !parser->wants_text && request->output && ends_with(request->output, ".bc");
+        request->format = is_bitcode ? WEFT_LLVM_BITCODE : WEFT_LLVM_TEXT;
+    }
     request->discards_output |= parser->file_type && equal(parser->file_type, "null");
+}
+
+/* All that follows a program belongs to it, but a shader's flags may follow the shader. */
+static bool add_input(Parser *parser, char **first, char **input)
+{
+    Request *request = parser->request;
+    if (request->inputs.count && request->tool != TOOL_COMPILE)
+        return refuse_call("more than one input file: '", *input, "'");
+    words_add(&request->inputs, *input);
+    request->runs_shader = request->tool == TOOL_RUN && is_shader_call(first, input);
+    if (request->tool & (TOOL_LLI | TOOL_RUN) && !request->runs_shader) {
+        request->launch.arguments = input;
+        request->launch.argument_count = (int)(parser->end - input);
+        parser->next = parser->end;
+    }
+    return true;
+}
+
+static bool set_defaults(const Parser *parser)
+{
+    Tool tool = parser->request->tool;
+    if (tool & (TOOL_LLI | TOOL_RUN))
+        return set_run_defaults(parser->context);
+    return tool != TOOL_LLC || pass_option(parser->context, "relocation-model", "static");
 }
 
 static bool parse(Parser *parser)
 {
     Request *request = parser->request;
-    if (request->tool == TOOL_RUN && !set_run_defaults(parser->context))
-        return false;
-    request->optimizes = request->tool == TOOL_COMPILE;
-    if (request->tool == TOOL_LLC && !pass_option(parser->context, "relocation-model", "static"))
-        return false;
-    for (bool takes_options = true; parser->next < parser->end && !request->is_answered;) {
-        char *argument = *parser->next++;
-        if (takes_options && equal(argument, "--")) {
+    char **first = parser->next;
+    for (bool takes_options = true; parser->next < parser->end;) {
+        char **argument = parser->next++;
+        bool is_option = takes_options && (*argument)[0] == '-' && (*argument)[1];
+        if (is_option && equal(*argument, "--"))
             takes_options = false;
-        } else if (takes_options && argument[0] == '-' && argument[1]) {
-            if (!parse_option(parser, argument))
-                return false;
-        } else if (request->input) {
-            return refuse_call("more than one input file: '", argument, "'");
-        } else {
-            request->input = argument;
-        }
+        else if (!(is_option ? parse_option(parser, *argument) : add_input(parser, first, argument)))
+            return false;
+        if (request->is_answered)
+            return true;
     }
-    if (!request->input && (request->tool == TOOL_COMPILE || request->tool == TOOL_RUN) && !request->is_answered)
+    if (!request->inputs.count && request->tool & (TOOL_COMPILE | TOOL_RUN) && !request->asks_for_names)
         return refuse_call("no input file; see weft --help", "", "");
-    if (!request->input)
-        request->input = "-";
+    if (!request->inputs.count) {
+        words_add(&request->inputs, "-");
+        request->launch.arguments = request->inputs.items;
+        request->launch.argument_count = 1;
+    }
     choose_format(parser);
-    return true;
+    return settle_passes(parser) &&
+           (!request->runs_shader || parser->names_triple || pass_option(parser->context, "mtriple", "native"));
 }
 
-ExitStatus parse_arguments(char **next, char **end, Tool tool, WeftContext *context, Request *request)
+bool parse_arguments(char **next, char **end, Tool tool, WeftContext *context, Request *request)
 {
-    size_t count = (size_t)(end - next);
     *request = (Request){.tool = tool,
-                         .libraries = (const char **)calloc(count + 1, sizeof *request->libraries),
-                         .bindings = calloc(count + 1, sizeof *request->bindings),
-                         .groups = {1, 1, 1}};
-    if (!request->libraries || !request->bindings) {
-        refuse_call("out of memory", "", "");
-        return STATUS_BAD_INPUT;
-    }
+                         .optimizes = tool & (TOOL_COMPILE | TOOL_RUN),
+                         .bindings = resize_array(NULL, (size_t)(end - next), sizeof *request->bindings),
+                         .groups = {1, 1, 1},
+                         .launch.entry = "main"};
     Parser parser = {.next = next, .end = end, .context = context, .request = request};
-    return parse(&parser) ? STATUS_SUCCESS : STATUS_BAD_CALL;
+    bool succeeded = set_defaults(&parser) && parse(&parser);
+    words_free(&parser.flagged_passes);
+    return succeeded;
+}
+
+void request_free(Request *request)
+{
+    words_free(&request->inputs);
+    words_free(&request->libraries);
+    words_free(&request->launch.modules);
+    words_free(&request->launch.objects);
+    words_free(&request->launch.shared_libraries);
+    free(request->bindings);
 }

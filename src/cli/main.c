@@ -1,94 +1,13 @@
 /* cli/main.c: the `weft` program, a client of the public API. */
-#include "cli/arguments.h"
+#include "base/nearest.h"
 #include "cli/cc/cc.h"
 #include "cli/dxc.h"
 #include "cli/files.h"
-#include "cli/heap.h"
 #include "cli/includes.h"
-#include "cli/output.h"
-#include "cli/run.h"
-#include "cli/words.h"
+#include "cli/tools.h"
 
-#include <limits.h>
-#include <stdio.h>
 #include <stdlib.h>
-#include <string.h>
-
-static const char *input_name(const Request *request)
-{
-    return strcmp(request->input, "-") == 0 ? "<stdin>" : request->input;
-}
-
-/* llc writes beside its input, and the main job into the current folder, as cc does. */
-static const char *output_path(const Request *request, const WeftModule *module, char *room, size_t size)
-{
-    if (request->output)
-        return request->output;
-    if (request->format == WEFT_LLVM_TEXT || strcmp(request->input, "-") == 0)
-        return "-";
-    const char *slash = strrchr(request->input, '/');
-    const char *stem = slash && request->tool == TOOL_COMPILE ? slash + 1 : request->input;
-    const char *dot = strrchr(stem, '.');
-    bool is_known = dot && (strcmp(dot, ".ll") == 0 || strcmp(dot, ".bc") == 0 || strcmp(dot, ".hlsl") == 0);
-    size_t length = is_known ? (size_t)(dot - stem) : strlen(stem);
-    const char *triple = weft_module_triple(module);
-    const char *object = strstr(triple, "nvptx") == triple ? "ptx" : strstr(triple, "dxil") == triple ? "dxil" : "o";
-    (void)snprintf(room, size, "%.*s.%s", (int)length, stem, request->format == WEFT_OBJECT ? object : "s");
-    return room;
-}
-
-static ExitStatus emit(const Request *request, WeftContext *context, WeftModule *module)
-{
-    char room[PATH_MAX + 8];
-    const char *path = request->discards_output ? NULL : output_path(request, module, room, sizeof room);
-    return write_module(context, module, input_name(request), &(Destination){request->format, path, request->remarks});
-}
-
-static ExitStatus transform(const Request *request, WeftContext *context, WeftModule *module)
-{
-    WeftStatus status = WEFT_OK;
-    for (size_t i = 0; i < request->library_count && !status; i++) {
-        Bytes library;
-        bool is_read = read_file(request->libraries[i], &library);
-        if (is_read)
-            status = weft_module_link(module, request->libraries[i], library.data, library.size, WEFT_LINK_NEEDED);
-        free(library.data);
-        if (!is_read)
-            return STATUS_BAD_INPUT;
-    }
-    if (!status && request->optimizes)
-        status = weft_module_optimize(module);
-    return status ? report_failure(context, status) : emit(request, context, module);
-}
-
-static ExitStatus compile(const Request *request, WeftContext *context)
-{
-    prepare_heap(request->input);
-    Bytes input;
-    if (!read_file(request->input, &input)) {
-        free(input.data);
-        return STATUS_BAD_INPUT;
-    }
-    WeftModule *module;
-    WeftStatus status = weft_module_read(context, input_name(request), input.data, input.size, &module);
-    free(input.data);
-    ExitStatus result = status                      ? report_failure(context, status)
-                        : request->tool == TOOL_RUN ? run_shader(request, context, module)
-                                                    : transform(request, context, module);
-    weft_module_destroy(module);
-    return result;
-}
-
-static ExitStatus run_tool(char **next, char **end, Tool tool, WeftContext *context)
-{
-    Request request;
-    ExitStatus status = parse_arguments(next, end, tool, context, &request);
-    if (status == STATUS_SUCCESS && !request.is_answered)
-        status = compile(&request, context);
-    free((void *)request.libraries);
-    free(request.bindings);
-    return status;
-}
+#include <unistd.h>
 
 typedef struct Command {
     const char *name;
@@ -97,12 +16,8 @@ typedef struct Command {
 } Command;
 
 static const Command commands[] = {
-    {"opt", .tool = TOOL_OPT},
-    {"llc", .tool = TOOL_LLC},
-    {"run", .tool = TOOL_RUN},
-    {"dxc", .run = run_dxc},
-    {"cc", .run = run_cc},
-    {"c++", .run = run_cxx},
+    {"opt", .tool = TOOL_OPT}, {"llc", .tool = TOOL_LLC}, {"lli", .tool = TOOL_LLI}, {"run", .tool = TOOL_RUN},
+    {"dxc", .run = run_dxc},   {"cc", .run = run_cc},     {"c++", .run = run_cxx},
 };
 
 static const Command *find_command(const char *name, size_t length)
@@ -142,18 +57,47 @@ static ExitStatus run_command(const Command *command, char **next, char **end)
     return status;
 }
 
+/* A word that names a file is one, however like a command it is. */
+static bool check_first_word(const char *word)
+{
+    if (*word == '-' || strpbrk(word, "./") || access(word, F_OK) == 0)
+        return true;
+    Nearest nearest = {.word = word, .length = strlen(word)};
+    for (size_t i = 0; i < sizeof commands / sizeof *commands; i++)
+        nearest_consider(&nearest, commands[i].name);
+    bool is_flag = strcmp(word, "help") == 0 || strcmp(word, "version") == 0;
+    if (is_flag)
+        nearest_consider(&nearest, word);
+    if (nearest.best)
+        (void)fprintf(stderr, "weft: error: unknown command '%s'%s\n", word,
+                      nearest_hint(&nearest, is_flag ? "--" : ""));
+    return !nearest.best;
+}
+
+static ExitStatus run_words(const Command *named, char **next, char **end)
+{
+    if (named)
+        return run_command(named, next, end);
+    const Command *command = next < end ? find_command(*next, strlen(*next)) : NULL;
+    if (command)
+        return run_command(command, next + 1, end);
+    if (next < end && !check_first_word(*next))
+        return STATUS_BAD_CALL;
+    return run_command(&(Command){.tool = TOOL_COMPILE}, next, end);
+}
+
 int main(int count, char **arguments)
 {
+    if (!count)
+        return STATUS_BAD_CALL;
+    const Command *named = command_in_name(arguments[0]);
     Words words = {0};
-    words_add(&words, count ? arguments[0] : "weft");
-    ExitStatus status = STATUS_BAD_CALL;
-    if (words_add_expanded(&words, arguments + 1, arguments + count)) {
-        char **next = words.items + 1, **end = words.items + words.count;
-        const Command *command = command_in_name(words.items[0]);
-        if (!command && next < end && (command = find_command(*next, strlen(*next))))
-            next++;
-        status = run_command(command ? command : &(Command){.tool = TOOL_COMPILE}, next, end);
-    }
+    words_add(&words, arguments[0]);
+    ExitStatus status = words_add_expanded(&words, arguments + 1, arguments + count)
+                            ? run_words(named, words.items + 1, words.items + words.count)
+                            : STATUS_BAD_CALL;
     words_free(&words);
-    return (int)status;
+    /* LLVM's tools have one status for every fault. */
+    bool poses_as_llvm = named && named->tool & (TOOL_OPT | TOOL_LLC | TOOL_LLI);
+    return (int)(poses_as_llvm && status == STATUS_BAD_CALL ? STATUS_BAD_INPUT : status);
 }

@@ -3,6 +3,7 @@
 #include "cli/run.h"
 
 #include "cli/files.h"
+#include "cli/tool_flags.h"
 
 #include <ctype.h>
 #include <limits.h>
@@ -28,6 +29,44 @@ typedef struct Session {
     size_t memory_count, output_count;
 } Session;
 
+static bool has_shader_flag(char **next, char **end)
+{
+    for (; next != end && *next; next++) {
+        char name[sizeof "wave-size" + 1];
+        const char *start = *next + strspn(*next, "-");
+        (void)snprintf(name, sizeof name, "%.*s", (int)strcspn(start, "="), start);
+        if (start != *next && (*name == 'T' || is_one_of(name, "groups bind wave-size")))
+            return true;
+    }
+    return false;
+}
+
+/* Only a regular file can be read twice. */
+static bool is_program(const char *path)
+{
+    struct stat status;
+    if (strcmp(path, "-") == 0 || stat(path, &status) || !S_ISREG(status.st_mode) || access(path, R_OK))
+        return false;
+    Bytes input = {0};
+    WeftContext *context = weft_context_create();
+    WeftModule *module = NULL;
+    bool result = context && read_file(path, &input) &&
+                  !weft_module_read(context, path, input.data, input.size, &module) &&
+                  strncmp(weft_module_triple(module), "dxil", strlen("dxil")) != 0;
+    weft_module_destroy(module);
+    weft_context_destroy(context);
+    free(input.data);
+    return result;
+}
+
+/* A program may have flags of its own that look like a shader's, and only then does it take a look at the file. */
+bool is_shader_call(char **first, char **input)
+{
+    const char *dot = strrchr(*input, '.');
+    return (dot && strcmp(dot, ".hlsl") == 0) || has_shader_flag(first, input) ||
+           (has_shader_flag(input + 1, NULL) && !is_program(*input));
+}
+
 bool set_run_defaults(WeftContext *context)
 {
     enum { MAX_THREADS = 256 };
@@ -35,8 +74,7 @@ bool set_run_defaults(WeftContext *context)
     int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_THREADS;
     char threads[16];
     (void)snprintf(threads, sizeof threads, "%d", cores < MAX_THREADS ? cores : MAX_THREADS);
-    return pass_option(context, "mtriple", "native") && pass_option(context, "mcpu", "native") &&
-           pass_option(context, "j", threads);
+    return pass_option(context, "mcpu", "native") && pass_option(context, "j", threads);
 }
 
 bool parse_groups(const char *text, Request *request)

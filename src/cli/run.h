@@ -1,6 +1,9 @@
-/* cli/run.h: `weft run`, which dispatches a shader on files. */
+/* cli/run.h: the form of `weft run` that dispatches a shader on files. */
 #pragma once
-#include "cli/arguments.h"
+#include "cli/request.h"
+
+/* Whether a command line is about a shader, given its first argument and its input. A null ends it. */
+bool is_shader_call(char **first, char **input);
 
 /* These report a wrong call. */
 bool set_run_defaults(WeftContext *context);

@@ -33,6 +33,21 @@ void words_free(Words *words)
     *words = (Words){0};
 }
 
+char *words_join(const Words *words, char separator)
+{
+    size_t size = 1;
+    for (size_t i = 0; i < words->count; i++)
+        size += strlen(words->items[i]) + 1;
+    char *text = resize_array(NULL, size, 1), *end = text;
+    for (size_t i = 0; i < words->count; i++) {
+        if (i)
+            *end++ = separator;
+        end = stpcpy(end, words->items[i]);
+    }
+    *end = 0;
+    return text;
+}
+
 static char take_character(const char **next, const char *end)
 {
     if (end - *next >= 2 && memcmp(*next, "\r\n", 2) == 0)

@@ -11,6 +11,8 @@ typedef struct Words {
 
 void words_add(Words *words, const char *word);
 void words_free(Words *words);
+/* From malloc. */
+char *words_join(const Words *words, char separator);
 /* Adds the words of a text, quoted as for GNU's tools. It may have a byte-order mark and CRLF line ends. */
 void words_add_quoted(Words *words, const char *text, size_t size);
 /* Adds the arguments, with the words of FILE in place of each @FILE, in those too. As in gcc and LLVM, paths are

@@ -2,6 +2,7 @@
 #include "driver/directx.h"
 #include "driver/for_jit.h"
 #include "driver/observe.h"
+#include "driver/overrides.h"
 #include "driver/pipeline.h"
 #include "driver/shaders.h"
 #include "lower/lowering.h"
@@ -77,6 +78,7 @@ static void generate_function(Worker *worker, const Task *task, void *argument)
     Func *fn = worker->fn;
     if (fn->global->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
         return;
+    override_contraction(fn, &worker->compilation->options);
     prepare_for_code_generation(worker);
     const TextTarget *text = worker->context.target->text;
     PassRun run = pass_begin_required(worker, STAGE_legalize);

@@ -141,6 +141,17 @@ static bool verify(Module *module, Arena *scratch)
     return false;
 }
 
+static bool internalize(Compilation *compilation)
+{
+    const Options *options = &compilation->options;
+    Worker *worker = &compilation->workers[0];
+    PassRun run = pass_begin_required(worker, STAGE_internalize_globals);
+    const char *patterns =
+        arena_format(&worker->scratch, "%s,%s", options->public_globals ? options->public_globals : "",
+                     options->preserved_globals ? options->preserved_globals : "");
+    return pass_end(worker, &run, internalize_globals(compilation->module, patterns, &worker->scratch));
+}
+
 static void remove_unreachable_blocks(Worker *worker, const Task *task, void *argument)
 {
     (void)worker, (void)task, (void)argument; /* Being handed the function has done it. */
@@ -156,6 +167,7 @@ bool run_module_pass(Compilation *compilation, Stage stage)
         run_on_functions(compilation, defined_functions(compilation), print_costs, NULL);
         return false;
     case STAGE_annotate_library_functions: return run_on_globals(compilation, stage, annotate_library);
+    case STAGE_internalize_globals: return internalize(compilation);
     case STAGE_find_constant_globals: return run_on_globals(compilation, stage, find_constant_globals);
     case STAGE_remove_dead_globals: return run_on_globals(compilation, stage, remove_dead_globals);
     case STAGE_drop_external_definitions: return run_on_globals(compilation, stage, drop_external_definitions);

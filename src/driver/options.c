@@ -3,7 +3,9 @@
 
 #include "base/parallel.h"
 #include "driver/backends.h"
+#include "driver/pass_list.h"
 #include "driver/remarks.h"
+#include "driver/target_choice.h"
 
 #include <stdlib.h>
 
@@ -21,6 +23,7 @@ typedef struct OptionRow {
 
 static const OptionRow option_rows[] = {
     {"mtriple", TEXT, FIELD(triple)},
+    {"march", TEXT, FIELD(architecture)},
     {"mcpu", TEXT, FIELD(cpu)},
     {"mattr", LIST, FIELD(features)},
     {"default-mattr", LIST, FIELD(default_features)},
@@ -41,6 +44,11 @@ static const OptionRow option_rows[] = {
     {"interleave-loops", SWITCH, FIELD(interleaves_loops)},
     {"vectorize-slp", SWITCH, FIELD(vectorizes_straight_lines)},
     {"disable-loop-unrolling", SWITCH, FIELD(disables_unrolling)},
+    {"frame-pointer", CHOICE, FIELD(frame_pointer), .choices = "none,non-leaf,all,non-leaf-no-reserve,reserved"},
+    {"fp-contract", CHOICE, FIELD(contraction), .choices = "on,off,fast"},
+    {"disable-simplify-libcalls", SWITCH, FIELD(disables_builtins)},
+    {"enable-tbaa", SWITCH, FIELD(uses_access_types)},
+    {"internalize-public-api-list", LIST, FIELD(public_globals)},
     {"inline-threshold", NUMBER, FIELD(inline_threshold), 0, 1000000},
     {"scalable-vectorization", CHOICE, FIELD(scalable_choice), .choices = "auto,off,on,preferred"},
     {"vector-library", CHOICE, FIELD(vector_library), .choices = "none,LIBMVEC"},
@@ -91,6 +99,7 @@ Options options_default(void)
         .level = LEVEL_O2,
         .sections.has_unique_names = true,
         .thread_count = 1,
+        .uses_access_types = true,
         .vectorizes_loops = true,
         .interleaves_loops = true,
         .vectorizes_straight_lines = true,
@@ -135,10 +144,10 @@ bool list_has(const char *list, const char *item)
     return false;
 }
 
-static bool set_level(Options *options, const char *value)
+bool options_set_level(Options *options, char level)
 {
     static const char levels[] = "0123sz";
-    const char *found = value[0] && !value[1] ? strchr(levels, value[0]) : NULL;
+    const char *found = level ? strchr(levels, level) : NULL;
     if (!found)
         return false;
     bool is_for_size = *found == 's' || *found == 'z';
@@ -147,13 +156,16 @@ static bool set_level(Options *options, const char *value)
     return true;
 }
 
-static void check_stages(const char *list, bool must_be_passes)
+static void check_stages(const char *list)
 {
     const char *name;
     for (size_t length; list_next(&list, &name, &length);) {
-        Stage stage = stage_find(name, length);
-        if (stage == STAGE_COUNT || (must_be_passes && !stage_is_pass(stage)))
-            fail_usage("unknown pass '%.*s'", (int)length, name);
+        if (pass_list_find_stage(name, length) != STAGE_COUNT)
+            continue;
+        Nearest nearest = {.word = name, .length = length};
+        for (Stage stage = 0; stage < STAGE_COUNT; stage++)
+            nearest_consider(&nearest, stage_name(stage));
+        fail_usage("unknown pass '%.*s'%s", (int)length, name, nearest_hint(&nearest, ""));
     }
 }
 
@@ -161,47 +173,17 @@ bool list_has_stage(const char *list, Stage stage)
 {
     const char *name;
     for (size_t length; list_next(&list, &name, &length);) {
-        if (stage_find(name, length) == stage)
+        if (pass_list_find_stage(name, length) == stage)
             return true;
     }
     return false;
 }
 
-/* weft knows what each pass runs on, so it needs no "function(...)" or "module(...)" around them. */
-static const char *without_adaptors(Arena *arena, const char *value)
+static const char *hint(Nearest *nearest, const char *value, const char *choices)
 {
-    char *list = NEW_ARRAY(arena, char, strlen(value) + 1), *end = list;
-    for (uint32_t depth = 0; *value; value++) {
-        if (strncmp(value, "function(", strlen("function(")) == 0 ||
-            strncmp(value, "module(", strlen("module(")) == 0) {
-            value = strchr(value, '(');
-            depth++;
-        } else if (*value == ')' && depth) {
-            depth--;
-        } else {
-            *end++ = *value;
-        }
-    }
-    return list;
-}
-
-static void set_passes(Options *options, Arena *arena, const char *value)
-{
-    static const char prefix[] = "default<O";
-    const size_t level_at = sizeof prefix - 1;
-    bool names_level = strlen(value) == level_at + 2 && !strncmp(value, prefix, level_at) && value[level_at + 1] == '>';
-    if (names_level && set_level(options, (char[]){value[level_at], 0})) {
-        options->passes = NULL;
-        return;
-    }
-    options->passes = without_adaptors(arena, value);
-    check_stages(options->passes, true);
-}
-
-static void append_pass(Options *options, Arena *arena, const char *name)
-{
-    const char *earlier = options->passes ? options->passes : "";
-    options->passes = arena_format(arena, "%s%s%s", earlier, *earlier ? "," : "", name);
+    *nearest = (Nearest){.word = value, .length = strlen(value)};
+    nearest_consider(nearest, choices);
+    return nearest_hint(nearest, "");
 }
 
 static uint32_t parse_number(const OptionRow *row, const char *value)
@@ -221,7 +203,8 @@ static uint32_t parse_choice(const OptionRow *row, const char *value)
         if (strncmp(choice, value, length) == 0 && !value[length])
             return place;
     }
-    fail_usage("-%s takes one of %s, not '%s'", row->name, row->choices, value);
+    fail_usage("-%s takes one of %s, not '%s'%s", row->name, row->choices, value,
+               hint(&(Nearest){0}, value, row->choices));
 }
 
 static bool parse_switch(const char *name, const char *value)
@@ -256,7 +239,7 @@ static void set_field(Options *options, Arena *arena, const OptionRow *row, cons
         return;
     }
     if (row->kind == STAGE_LIST)
-        check_stages(value, false);
+        check_stages(value);
     if (row->kind == PATTERN)
         remarks_check_pattern(row->name, value);
     const char **text = (const char **)field;
@@ -268,10 +251,25 @@ static void set_field(Options *options, Arena *arena, const OptionRow *row, cons
         *text = arena_string(arena, value, strlen(value));
 }
 
+static _Noreturn void refuse_name(const char *name, const char *value)
+{
+    if (!value)
+        pass_list_refuse_as_option(name);
+    Nearest nearest = {.word = name, .length = strlen(name)};
+    nearest_consider(&nearest, "passes,relocation-model");
+    for (size_t i = 0; i < COUNT_OF(option_rows); i++)
+        nearest_consider(&nearest, option_rows[i].name);
+    if (!value)
+        pass_list_suggest(&nearest);
+    fail_usage("unknown option '-%s'%s", name, nearest_hint(&nearest, "-"));
+}
+
 void options_set(Options *options, Arena *arena, const char *name, const char *value)
 {
     if (strcmp(name, "mtriple") == 0 && value && strcmp(value, "native") == 0)
         value = host_triple();
+    if (strcmp(name, "march") == 0 && value && *value)
+        check_architecture(value);
     for (size_t i = 0; i < COUNT_OF(option_rows); i++) {
         if (strcmp(name, option_rows[i].name) == 0) {
             set_field(options, arena, &option_rows[i], value);
@@ -279,20 +277,19 @@ void options_set(Options *options, Arena *arena, const char *name, const char *v
         }
     }
     if (strcmp(name, "O") == 0) {
-        if (!set_level(options, required(name, value)))
+        if (strlen(required(name, value)) != 1 || !options_set_level(options, *value))
             fail_usage("unknown optimization level '-O%s'", value);
     } else if (strcmp(name, "passes") == 0) {
-        set_passes(options, arena, required(name, value));
-    } else if (!value && list_has("scalarizer,dxil-intrinsic-expansion,dxil-op-lower", name)) {
-        append_pass(options, arena, name);
+        pass_list_set(options, arena, required(name, value));
     } else if (strcmp(name, "relocation-model") == 0) {
-        if (!list_has("pic,static", required(name, value)))
-            fail_usage("-relocation-model takes pic or static, not '%s'", value);
-        options->relocation_model = strcmp(value, "pic") == 0 ? RELOCATION_PIC : RELOCATION_STATIC;
+        static const char models[] = "pic,static,dynamic-no-pic"; /* The last is Darwin's; PIC does for it. */
+        if (!list_has(models, required(name, value)))
+            fail_usage("-relocation-model takes pic or static, not '%s'%s", value, hint(&(Nearest){0}, value, models));
+        options->relocation_model = strcmp(value, "static") == 0 ? RELOCATION_STATIC : RELOCATION_PIC;
     } else if (strcmp(name, "hexagon-small-data-threshold") == 0) {
         if (strcmp(required(name, value), "0") != 0)
             fail_usage("-%s takes only 0, since small data is not supported", name);
     } else {
-        fail_usage("unknown option '-%s'", name);
+        refuse_name(name, value);
     }
 }

@@ -10,6 +10,8 @@ typedef enum CostKind { COST_THROUGHPUT, COST_LATENCY, COST_CODE_SIZE, COST_SIZE
 
 typedef enum VectorLibrary { NO_VECTOR_LIBRARY, LIBMVEC } VectorLibrary;
 
+typedef enum Contraction { CONTRACT_AS_WRITTEN, CONTRACT_NEVER, CONTRACT_FAST } Contraction;
+
 /* Strings are null unless given. Lists are separated by commas. */
 typedef struct Options {
     OptimizationLevel level;
@@ -20,7 +22,11 @@ typedef struct Options {
     bool forbids_tail_calls, realigns_stack;
     const char *triple, *cpu, *features;
     const char *default_features; /* For functions that name none. */
-    const char *passes;
+    const char *architecture;
+    const char *passes, *skipped_passes;
+    const char *public_globals, *preserved_globals; /* For internalize: by its option, and by its parameters. */
+    uint32_t frame_pointer, contraction;
+    bool disables_builtins, uses_access_types;
     uint32_t thread_count;
     uint32_t wave_size; /* Of a dispatch; 0 unless given. */
     uint32_t forced_vector_width, forced_interleave;
@@ -43,6 +49,8 @@ typedef struct Options {
 Options options_default(void);
 /* Copies the value into `arena`. Fails as a wrong call. */
 void options_set(Options *options, Arena *arena, const char *name, const char *value);
+/* To one of 0, 1, 2, 3, s and z. Returns false for anything else. */
+bool options_set_level(Options *options, char level);
 bool options_want_remarks(const Options *options);
 /* Whether something is logged or counted on the way, which takes a single thread. */
 bool options_observe_passes(const Options *options);

@@ -26,21 +26,6 @@ const char *stage_name(Stage stage)
     return stage_rows[stage].name;
 }
 
-/* LLVM's passes whose job one of weft's includes. */
-static const struct {
-    const char *name;
-    Stage stage;
-} synonyms[] = {
-    {"instcombine", STAGE_simplify},
-    {"instsimplify", STAGE_simplify},
-    {"early-cse", STAGE_simplify},
-    {"gvn", STAGE_simplify},
-    {"dce", STAGE_simplify},
-    {"adce", STAGE_simplify},
-    {"mem2reg", STAGE_replace_allocas},
-    {"deadargelim", STAGE_rewrite_parameters},
-};
-
 static bool is_named(const char *known, const char *name, size_t length)
 {
     return strncmp(known, name, length) == 0 && !known[length];
@@ -51,10 +36,6 @@ Stage stage_find(const char *name, size_t length)
     for (Stage stage = 0; stage < STAGE_COUNT; stage++) {
         if (is_named(stage_rows[stage].name, name, length))
             return stage;
-    }
-    for (size_t i = 0; i < COUNT_OF(synonyms); i++) {
-        if (is_named(synonyms[i].name, name, length))
-            return synonyms[i].stage;
     }
     return STAGE_COUNT;
 }

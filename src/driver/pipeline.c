@@ -4,6 +4,7 @@
 #include "analysis/loops.h"
 #include "driver/directx.h"
 #include "driver/module_passes.h"
+#include "driver/observe.h"
 #include "driver/shaders.h"
 #include "opt/gpu/libdevice.h"
 #include "vector/vectorize.h"
@@ -265,20 +266,40 @@ static void run_named_pass(Worker *worker, const Task *task, void *stage)
         run_function_pass(worker, named);
 }
 
+static void optimize_whole(Compilation *compilation)
+{
+    import_shader(compilation);
+    if (compilation->module->shader)
+        optimize_shader(compilation);
+    else
+        run_default_pipeline(compilation);
+}
+
+static void warn_of_skipped_passes(Compilation *compilation)
+{
+    Buffer text = {.arena = &compilation->arena};
+    const char *list = compilation->options.skipped_passes, *name;
+    for (size_t length; list_next(&list, &name, &length);)
+        buffer_format(&text, "weft: warning: skipping the pass '%.*s', which only changes the form of the IR\n",
+                      (int)length, name);
+    observe_log(compilation, &text);
+}
+
 void compilation_optimize(Compilation *compilation)
 {
     const char *list = compilation->options.passes, *name;
-    if (list)
-        compilation->notes.loops.count = 0; /* A pass may renumber the blocks. */
-    else
-        import_shader(compilation);
-    if (compilation->module->shader)
+    warn_of_skipped_passes(compilation);
+    if (!list)
+        optimize_whole(compilation);
+    else if (compilation->module->shader)
         optimize_shader(compilation);
-    if (!list && !compilation->module->shader)
-        run_default_pipeline(compilation);
     for (size_t length; list_next(&list, &name, &length);) {
         Stage stage = stage_find(name, length);
-        if (stage_function_pass(stage))
+        if (stage != STAGE_default_pipeline)
+            compilation->notes.loops.count = 0; /* A pass may renumber the blocks. */
+        if (stage == STAGE_default_pipeline)
+            optimize_whole(compilation);
+        else if (stage_function_pass(stage))
             run_on_functions(compilation, defined_functions(compilation), run_named_pass, &stage);
         else
             run_module_pass(compilation, stage);

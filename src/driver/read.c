@@ -5,6 +5,8 @@
 #include "driver/for_jit.h"
 #include "driver/inheritance.h"
 #include "driver/observe.h"
+#include "driver/overrides.h"
+#include "driver/target_choice.h"
 #include "hlsl/read.h"
 #include "ir/verify.h"
 #include "lower/lowering.h"
@@ -19,11 +21,13 @@ static const char *choose_layout(void *context, const char *triple, const char *
     Compilation *compilation = context;
     const Options *options = &compilation->options;
     (void)layout;
-    const char *given = note_triples(compilation, triple, options->triple ? options->triple : "");
+    const char *given = options->triple ? options->triple : "";
+    if (options->architecture)
+        given = triple_with_architecture(compilation, *given ? given : *triple ? triple : host_triple());
+    given = note_triples(compilation, triple, given);
     const char *chosen = *given ? given : host_triple();
     compilation->backend = require_backend(chosen);
-    if (options->cpu && !compilation->backend->knows_cpu(options->cpu))
-        fail_usage("unknown CPU '%s' for %s", options->cpu, chosen);
+    check_cpu_and_features(compilation, chosen);
     compilation->module->triple = module_intern_string(compilation->module, chosen);
     return compilation->backend->data_layout;
 }
@@ -143,7 +147,9 @@ static void settle_new_functions(Compilation *compilation, const bool *is_old, u
         if (has_one_target)
             fn->properties.cpu = fn->properties.features = NULL;
         apply_options(fn, &compilation->options, scratch);
+        override_function(fn, &compilation->options, scratch);
     }
+    override_declarations(module, &compilation->options, scratch);
     arena_release(scratch, (ArenaMark){0});
 }
 

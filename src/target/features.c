@@ -15,6 +15,12 @@ bool names_include(const char *names, const char *name, size_t length)
     return false;
 }
 
+void features_list(FeatureTable table, Buffer *names)
+{
+    for (size_t i = 0; i < table.count; i++)
+        buffer_format(names, "%s ", table.items[i].names);
+}
+
 uint64_t features_with_needed(FeatureTable table, uint64_t set)
 {
     for (size_t i = table.count; i--;)

@@ -1,5 +1,7 @@
 /* target/features.h: LLVM's names for a target's CPUs and features, as sets of the back end's own bits. */
 #pragma once
+#include "base/buffer.h"
+
 #include <stdbool.h>
 #include <stddef.h>
 #include <stdint.h>
@@ -19,6 +21,8 @@ typedef struct FeatureTable {
 /* Whether `names`, written as for a Feature, has that one. */
 bool names_include(const char *names, const char *name, size_t length);
 
+/* Adds all their names, each with a space after it. */
+void features_list(FeatureTable table, Buffer *names);
 uint64_t features_with_needed(FeatureTable table, uint64_t set);
 /* Applies a list such as "+avx2,-fma", with all that follows from it. Names that the table lacks are skipped. */
 uint64_t features_apply(FeatureTable table, uint64_t set, const char *list);

@@ -19,11 +19,11 @@ target triple = "x86_64-unknown-linux-gnu"
 ; TIME: 2 0 allocate
 ; TIME: 100 total
 
-; RUN: %weft opt -O2 -function-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=FUNCTIONS
+; RUN: %weft opt -S -O2 -function-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=FUNCTIONS
 ; FUNCTIONS: bisect: function 1 is first
 ; FUNCTIONS: bisect: 2 functions in all
 ; RUN: FileCheck %s --check-prefix=HALF < %t.ll
-; RUN: %weft opt -passes=sroa,simplify -opt-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=PASSES
+; RUN: %weft opt -S -passes=sroa,simplify -opt-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=PASSES
 ; PASSES: bisect: pass 1 is sroa in first
 ; PASSES: bisect: 4 passes in all
 ; RUN: FileCheck %s --check-prefix=HALF < %t.ll
@@ -31,13 +31,13 @@ target triple = "x86_64-unknown-linux-gnu"
 ; HALF: @second
 ; HALF: alloca
 
-; RUN: %weft opt -passes=sroa,simplify -rule-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=RULES
+; RUN: %weft opt -S -passes=sroa,simplify -rule-bisect-limit=1 %s -o %t.ll 2>&1 | FileCheck %s --check-prefix=RULES
 ; RULES: bisect: rule 1 is {{[a-z-]+}} in first
 ; RUN: test $(grep -c udiv %t.ll) = 1
-; RUN: %weft opt -passes=sroa,simplify -count-rules %s 2> %t.counts | not grep udiv
+; RUN: %weft opt -S -passes=sroa,simplify -count-rules %s 2> %t.counts | not grep udiv
 ; RUN: awk '$1 == 2 { print $2 }' %t.counts > %t.rule
-; RUN: %weft opt -passes=sroa,simplify -disable-rules=$(cat %t.rule) %s | grep udiv | count 2
-; RUN: %weft opt -passes=sroa -disable-passes=sroa %s | grep alloca | count 2
+; RUN: %weft opt -S -passes=sroa,simplify -disable-rules=$(cat %t.rule) %s | grep udiv | count 2
+; RUN: %weft opt -S -passes=sroa -disable-passes=sroa %s | grep alloca | count 2
 
 define i32 @first(i32 %x) {
   %slot = alloca i32

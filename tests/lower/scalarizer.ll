@@ -1,12 +1,12 @@
 ; The scalarizer gives LLVM's instructions, in LLVM's order. Names are left out of the comparison.
 ; RUN: split-file %s %t
-; RUN: %weft opt -verify-each -passes='function(scalarizer)' -mtriple=%triple %t/same.ll \
+; RUN: %weft opt -S -verify-each -passes='function(scalarizer)' -mtriple=%triple %t/same.ll \
 ; RUN:   | opt -S -passes=strip | sed -n '/^define/,/^}/p' > %t/weft
 ; RUN: opt -S -passes='function(scalarizer),strip' -mtriple=%triple %t/same.ll | sed -n '/^define/,/^}/p' > %t/llvm
 ; RUN: diff %t/llvm %t/weft
 
 ; What LLVM leaves whole, or spells otherwise, still has its value.
-; RUN: %weft opt -verify-each -passes='scalarizer<load-store>' -mtriple=%triple %t/values.ll -o %t/lanes.ll
+; RUN: %weft opt -S -verify-each -passes='scalarizer<load-store>' -mtriple=%triple %t/values.ll -o %t/lanes.ll
 ; RUN: FileCheck %s --check-prefix=LANES --implicit-check-not='{{(bitcast|shufflevector|getelementptr.*) <}}' < %t/lanes.ll
 ; RUN: lli -O0 %t/lanes.ll | FileCheck %s
 

@@ -2,7 +2,7 @@
 // RUN: %check_run %s --cflags=-fopenmp-simd --levels=1,2,s
 // RUN: for clang in clang-14 clang-19 clang; do \
 // RUN:   $clang -O2 -fopenmp-simd -gline-tables-only -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc && \
-// RUN:   %weft opt -O2 -pass-remarks=loop-vec -pass-remarks-analysis=loop-vec %t.bc -o %t.ll 2>&1 | FileCheck %s || exit 1; \
+// RUN:   %weft opt -S -O2 -pass-remarks=loop-vec -pass-remarks-analysis=loop-vec %t.bc -o %t.ll 2>&1 | FileCheck %s || exit 1; \
 // RUN: done
 // RUN: FileCheck %s --check-prefix=CODE < %t.ll
 // RUN: %weft opt -O1 -pass-remarks=loop-vec %t.bc -disable-output 2>&1 | FileCheck %s --check-prefix=O1

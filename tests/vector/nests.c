@@ -3,7 +3,7 @@
 // RUN: %check_passes O2 %s --flags="-force-vector-width=4 -disable-passes=loop-interchange"
 // RUN: %check_run %s --levels=2
 // RUN: clang -O2 -gline-tables-only -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
-// RUN: %weft opt -O2 -force-vector-width=4 -disable-passes=loop-interchange -pass-remarks=loop-vectorize \
+// RUN: %weft opt -S -O2 -force-vector-width=4 -disable-passes=loop-interchange -pass-remarks=loop-vectorize \
 // RUN:     -disable-output %t.ll 2>&1 | FileCheck %s
 #include <stdio.h>
 

@@ -1,6 +1,6 @@
 // Each refusal names its cause, its line, and after a semicolon what would lift it.
 // RUN: clang -O2 -gline-tables-only -Xclang -disable-llvm-passes -S -emit-llvm %s -o %t.ll
-// RUN: %weft opt -O2 -force-vector-width=4 -pass-remarks=loop-vectorize -pass-remarks-analysis='loop-.*' \
+// RUN: %weft opt -S -O2 -force-vector-width=4 -pass-remarks=loop-vectorize -pass-remarks-analysis='loop-.*' \
 // RUN:     -disable-output %t.ll 2>&1 | FileCheck %s --implicit-check-not=remark:
 // RUN: %weft opt -O2 -pass-remarks-analysis=loop-vectorize -disable-output %t.ll 2>&1 | not grep -v '; [^ ]'
 // RUN: %weft opt -O2 -pass-remarks-missed=vector -disable-output %t.ll 2>&1 | FileCheck %s --check-prefix=MISSED

@@ -7,7 +7,7 @@
 // RUN: done
 
 // The price takes every loop, and the calls are in the IR, for LLVM to compile too.
-// RUN: %weft opt -O2 -mattr=+avx2 -vector-library=LIBMVEC -pass-remarks-missed=. %t.ll -o %t.opt.ll 2>&1 | count 0
+// RUN: %weft opt -S -O2 -mattr=+avx2 -vector-library=LIBMVEC -pass-remarks-missed=. %t.ll -o %t.opt.ll 2>&1 | count 0
 // RUN: grep -o 'call.*_ZGVdN.*(' %t.opt.ll | sort -u | count 52
 // RUN: llc -O0 -relocation-model=pic -filetype=obj %t.opt.ll -o %t.o && %link %t.o %t.main.o -lm -o %t && %t
 // RUN: %weft -S -mattr=+avx2 -vector-library=LIBMVEC %t.ll -o - | FileCheck %s

@@ -192,6 +192,14 @@ A64Cpu a64_cpu(const char *name)
     return (A64Cpu){0};
 }
 
+void a64_list_names(Buffer *cpu_names, Buffer *feature_names)
+{
+    buffer_text(cpu_names, "native ");
+    for (size_t i = 0; i < COUNT_OF(cpus); i++)
+        buffer_format(cpu_names, "%s ", cpus[i].names);
+    features_list(table, feature_names);
+}
+
 uint64_t a64_apply_features(uint64_t set, const char *list)
 {
     return features_apply(table, set, list);

@@ -1,6 +1,7 @@
 /* backends/aarch64/features.h: LLVM's names for CPUs and features, as A64Feature bits and timings. */
 #pragma once
 #include "backends/aarch64/timings.h"
+#include "base/buffer.h"
 
 typedef struct A64Cpu {
     uint64_t features;         /* 0 if there is no such CPU. */
@@ -15,3 +16,5 @@ uint64_t a64_apply_features(uint64_t set, const char *list);
 void a64_check_units(const MachineFunction *function);
 /* The refusal of one in the set that would change the code in a way that weft cannot; or null. */
 const char *a64_unsupported_feature(uint64_t set);
+/* For Backend.list_names. */
+void a64_list_names(Buffer *cpu_names, Buffer *feature_names);

@@ -33,6 +33,12 @@ static bool knows_cpu(const char *cpu)
     return names_include(cpus, cpu, strlen(cpu)) || names_include(old_cpus, cpu, strlen(cpu));
 }
 
+static void list_names(Buffer *cpu_names, Buffer *feature_names)
+{
+    buffer_format(cpu_names, "%s ", cpus);
+    features_list((FeatureTable){features, COUNT_OF(features)}, feature_names);
+}
+
 static const char *unsupported_in(const Target *target)
 {
     if (names_include(old_cpus, target->cpu, strlen(target->cpu)))
@@ -89,6 +95,7 @@ const Backend hex_backend = {
     .data_layout = "e-m:e-p:32:32:32-a:0-n16:32-i64:64:64-i32:32:32-i16:16:16-i1:8:8-f32:32:32-f64:64:64-v32:32:32-"
                    "v64:64:64-v512:512:512-v1024:1024:1024-v2048:2048:2048",
     .knows_cpu = knows_cpu,
+    .list_names = list_names,
     .describe_target = describe_target,
     .find_intrinsic = hex_find_intrinsic,
     .adopt_intrinsics = hex_adopt_intrinsics,

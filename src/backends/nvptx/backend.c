@@ -35,6 +35,7 @@ const Backend ptx_backend = {
     .accepts_triple = accepts_triple,
     .data_layout = "e-p6:32:32-i64:64-i128:128-i256:256-v16:16-v32:32-n16:32:64",
     .knows_cpu = ptx_knows_cpu,
+    .list_names = ptx_list_names,
     .describe_target = describe_target,
     .find_intrinsic = ptx_find_intrinsic,
     .adopt_intrinsics = ptx_adopt_intrinsics,

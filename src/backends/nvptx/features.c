@@ -31,6 +31,13 @@ bool ptx_knows_cpu(const char *cpu)
     return find_architecture(cpu);
 }
 
+void ptx_list_names(Buffer *cpu_names, Buffer *feature_names)
+{
+    for (size_t i = 0; i < COUNT_OF(architectures); i++)
+        buffer_format(cpu_names, "%s ", architectures[i].name);
+    buffer_text(feature_names, "ptx* ");
+}
+
 /* The last one in the list. 0 if there is none, and 1 for one that no architecture here has. */
 static unsigned asked_version(const char *list)
 {

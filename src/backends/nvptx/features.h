@@ -1,6 +1,7 @@
 /* backends/nvptx/features.h: what Target.features holds: an architecture, a version of PTX, and what follows from them.
  */
 #pragma once
+#include "base/buffer.h"
 #include "target/target.h"
 
 typedef enum PtxFeature {
@@ -27,5 +28,6 @@ static inline bool ptx_has(uint64_t features, unsigned sm, unsigned version)
 }
 
 bool ptx_knows_cpu(const char *cpu);
+void ptx_list_names(Buffer *cpu_names, Buffer *feature_names);
 /* Either may be null. */
 void ptx_describe_cpu(Target *target, const char *cpu, const char *features);

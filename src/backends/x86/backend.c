@@ -71,6 +71,8 @@ const Backend x86_backend = {.accepts_triple = accepts_triple,
                              .data_layout =
                                  "e-m:e-p270:32:32-p271:32:32-p272:64:64-i64:64-i128:128-f80:128-n8:16:32:64-S128",
                              .knows_cpu = knows_cpu,
+                             .list_names = x86_list_names,
+                             .lookalike_features = "adx fma4 vaes",
                              .describe_target = describe_target,
                              .find_intrinsic = x86_find_intrinsic,
                              .op_name = op_name};

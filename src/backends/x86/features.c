@@ -133,6 +133,14 @@ uint64_t x86_cpu_features(const char *cpu)
     return 0;
 }
 
+void x86_list_names(Buffer *cpu_names, Buffer *feature_names)
+{
+    buffer_text(cpu_names, "native ");
+    for (size_t i = 0; i < COUNT_OF(cpus); i++)
+        buffer_format(cpu_names, "%s ", cpus[i].names);
+    features_list(table, feature_names);
+}
+
 uint64_t x86_apply_features(uint64_t set, const char *list)
 {
     return features_apply(table, set, list);

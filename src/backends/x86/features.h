@@ -1,6 +1,7 @@
 /* backends/x86/features.h: LLVM's names for CPUs and features, as X86Feature bits. */
 #pragma once
 #include "backends/x86/opcodes.h"
+#include "base/buffer.h"
 
 /* 0 if there is no such CPU. "native" is the host's. */
 uint64_t x86_cpu_features(const char *cpu);
@@ -10,3 +11,5 @@ bool x86_slows_down_at_512_bits(const char *cpu);
 bool x86_is_fast_across_cache_lines(const char *cpu);
 /* Applies a list such as "+avx2,-fma", with all that follows from it. Features that weft has no use for are skipped. */
 uint64_t x86_apply_features(uint64_t set, const char *list);
+/* For Backend.list_names. */
+void x86_list_names(Buffer *cpu_names, Buffer *feature_names);

@@ -1,6 +1,8 @@
 /* hlsl/parse/scopes.c: declares names and looks them up. */
 #include "hlsl/parse/parser.h"
 
+#include "base/nearest.h"
+
 enum { LONGEST_GUESS = 48 };
 
 Scope *hlsl_new_scope(Parser *parser, ScopeKind kind, Scope *outer)
@@ -106,29 +108,15 @@ DataType *hlsl_struct_of(const Scope *scope)
     return scope->kind == SCOPE_TYPE && scope->type->form == FORM_STRUCT ? scope->type : NULL;
 }
 
-static uint32_t edit_distance(const Name *first, const Name *second)
-{
-    uint32_t row[LONGEST_GUESS + 1];
-    for (uint32_t k = 0; k <= second->length; k++)
-        row[k] = k;
-    for (uint32_t i = 0; i < first->length; i++) {
-        uint32_t diagonal = row[0]++;
-        for (uint32_t k = 0; k < second->length; k++) {
-            uint32_t best = MIN(diagonal + (first->text[i] != second->text[k]), MIN(row[k], row[k + 1]) + 1);
-            diagonal = row[k + 1];
-            row[k + 1] = best;
-        }
-    }
-    return row[second->length];
-}
-
 static const Name *guess_name(Parser *parser, const Name *name, Scope *within)
 {
     const Name *best = NULL;
     uint32_t limit = name->length <= LONGEST_GUESS && !parser->unit->is_quiet ? (name->length + 1) / 3 + 1 : 0;
     for (uint32_t i = 0; i < parser->declared_names.count && limit; i++) {
         const Name *other = parser->declared_names.items[i];
-        uint32_t distance = other->length <= LONGEST_GUESS ? edit_distance(name, other) : limit;
+        uint32_t distance = other->length <= LONGEST_GUESS
+                                ? (uint32_t)spelling_distance(name->text, name->length, other->text, other->length)
+                                : limit;
         if (distance < limit &&
             (within ? hlsl_find_member(parser, within, other) : hlsl_find(parser, parser->here.scope, other))) {
             best = other;

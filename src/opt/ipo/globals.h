@@ -14,3 +14,6 @@ ModulePass drop_external_definitions;
 /* Of the local variables whose addresses go nowhere: makes those that are never changed constant, and deletes the
  * stores to those that are never read. */
 ModulePass find_constant_globals;
+/* Makes every definition internal, but for those in llvm.used and those that match `patterns`: a list of the shell's
+ * patterns, with commas between them. Returns whether it changed the module. */
+bool internalize_globals(Module *module, const char *patterns, Arena *scratch);

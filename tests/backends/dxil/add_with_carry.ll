@@ -1,7 +1,7 @@
 ; Each lane of llvm.uadd.with.overflow becomes one UAddc, and computes what Inputs/uaddc.ll says.
 ; RUN: %weft opt -S -verify-each -scalarizer -dxil-op-lower %S/Inputs/uaddc.ll -o %t.ll
 ; RUN: FileCheck %s --implicit-check-not=@dx.op --implicit-check-not=@llvm < %t.ll
-; RUN: %weft opt -passes=scalarizer,dxil-op-lower %S/Inputs/uaddc.ll | diff - %t.ll
+; RUN: %weft opt -S -passes=scalarizer,dxil-op-lower %S/Inputs/uaddc.ll | diff - %t.ll
 ; RUN: %weft llc %S/Inputs/uaddc.ll -o - | diff - %t.ll
 ; RUN: sed '/^target\|^declare/d' %t.ll | cat - %s | lli -O0 | FileCheck %s --check-prefix=VALUES
 

@@ -1,6 +1,6 @@
 ; What --link makes of approximate maths, and of calls of C's functions.
-; RUN: %weft opt -mcpu=sm_90 --link %libdevice %s | FileCheck %s --check-prefixes=CHECK,NEW
-; RUN: %weft opt -mcpu=sm_75 --link %libdevice %s | FileCheck %s --check-prefixes=CHECK,OLD
+; RUN: %weft opt -S -mcpu=sm_90 --link %libdevice %s | FileCheck %s --check-prefixes=CHECK,NEW
+; RUN: %weft opt -S -mcpu=sm_75 --link %libdevice %s | FileCheck %s --check-prefixes=CHECK,OLD
 ; RUN: %weft -mcpu=sm_75 --link %libdevice %s -o %t.ptx && not grep extern %t.ptx && ptxas -c -O0 -arch=sm_75 %t.ptx -o %t.o
 
 target triple = "nvptx64-nvidia-cuda"
