@@ -268,7 +268,7 @@ static void choose_format(const Parser *parser)
 static bool add_input(Parser *parser, char **first, char **input)
 {
     Request *request = parser->request;
-    if (request->inputs.count && request->tool != TOOL_COMPILE)
+    if (request->inputs.count && !(request->tool & (TOOL_COMPILE | TOOL_OPT)))
         return refuse_call("more than one input file: '", *input, "'");
     words_add(&request->inputs, *input);
     request->runs_shader = request->tool == TOOL_RUN && is_shader_call(first, input);

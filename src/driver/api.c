@@ -16,6 +16,7 @@ typedef struct Call {
     size_t size;
     uint32_t groups[3];
     WeftFormat format;
+    WeftLinking linking;
 } Call;
 
 static void keep_diagnostic(WeftContext *context, const Failure *failure, const Compilation *compilation)
@@ -153,26 +154,34 @@ void weft_module_destroy(WeftModule *module)
     free(module);
 }
 
-Compilation *api_unspent(WeftModule *module)
+static void require_unspent(const WeftModule *module)
 {
     if (module->is_spent)
         fail_usage("the module is spent: it has failed, or has been compiled");
+}
+
+Compilation *api_unspent(WeftModule *module)
+{
+    require_unspent(module);
+    compilation_end_linking(&module->compilation);
     return &module->compilation;
 }
 
-static void link_library(void *argument)
+static void link_input(void *argument)
 {
     Call *call = argument;
-    Compilation *compilation = api_unspent(call->module);
+    require_unspent(call->module);
+    if (call->linking != WEFT_LINK_ALL && call->linking != WEFT_LINK_NEEDED)
+        fail_usage("unknown kind of linking %u", (unsigned)call->linking);
     if (call->module->is_optimized)
-        fail_usage("libraries are linked before the module is optimized");
-    compilation_link(compilation, call->name, call->bytes, call->size);
+        fail_usage("modules and libraries are linked before the module is optimized");
+    compilation_link(&call->module->compilation, call->name, call->bytes, call->size, call->linking == WEFT_LINK_ALL);
 }
 
 WeftStatus weft_module_link(WeftModule *module, const char *name, const void *bytes, size_t size, WeftLinking linking)
 {
-    (void)linking;
-    return attempt(link_library, &(Call){module->context, module, .name = name, .bytes = bytes, .size = size});
+    return attempt(link_input,
+                   &(Call){module->context, module, .name = name, .bytes = bytes, .size = size, .linking = linking});
 }
 
 static void optimize(void *argument)

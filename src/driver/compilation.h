@@ -54,8 +54,8 @@ typedef struct Worker {
 
 struct Compilation {
     Options options;
-    Source source;         /* The last one read. */
-    GlobalList exported;   /* By libraries. */
+    Source source; /* The last one read. */
+    LinkHistory linking;
     Buffer preprocessed;   /* Has an arena only if that is all that was made of the input. */
     Bindings bindings;     /* For a dispatch. */
     ShaderNotes notes;     /* Of LLVM IR for DirectX, until it becomes a shader. */
@@ -67,8 +67,9 @@ struct Compilation {
     uint32_t worker_count;
     bool has_only_reachable_blocks; /* Readers keep the others. */
     bool has_reflected;             /* No call of __nvvm_reflect is left. */
-    bool is_observed;               /* Whether any option asks for more than running each pass. */
-    Buffer written_shader;          /* Once a ShaderFormat has written it. */
+    bool awaits_end_of_linking;
+    bool is_observed;      /* Whether any option asks for more than running each pass. */
+    Buffer written_shader; /* Once a ShaderFormat has written it. */
     Observations observations;
     Buffer errors;  /* If not empty, it says more than the failure of reading does. */
     Buffer remarks; /* As YAML. */
@@ -81,7 +82,9 @@ void compilation_read(Compilation *compilation, const char *name, const void *by
 /* What comes before and after the reader, for a caller that fills the module itself. */
 ReadOptions compilation_begin(Compilation *compilation, const char *name);
 void compilation_accept(Compilation *compilation);
-void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size);
+void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size, bool takes_all);
+/* Comes between linking and any other use. It does once what would otherwise walk the whole module for each input. */
+void compilation_end_linking(Compilation *compilation);
 void compilation_optimize(Compilation *compilation);
 void compilation_dispatch(Compilation *compilation, const uint32_t groups[3]);
 /* The result is in `output_arena`. */

@@ -4,11 +4,6 @@
 
 #include "analysis/call_graph.h"
 
-static bool is_linked(const Global *global, const bool *is_old, uint32_t old_count)
-{
-    return !global_is_declaration(global) && (global->index >= old_count || !is_old[global->index]);
-}
-
 static bool may_lead_to_code(const Global *global)
 {
     return !global->initializer || global->initializer->reference_count;
@@ -43,27 +38,30 @@ static void add_caller(const Compilation *compilation, Callers *callers, const F
     }
 }
 
-void inherit_from_callers(const Compilation *compilation, const bool *is_old, uint32_t old_count, Arena *scratch)
+void inherit_from_callers(const Compilation *compilation, const GlobalList *linked, Arena *scratch)
 {
     const Module *module = compilation->module;
     Callers callers = {.common_features = UINT64_MAX, .all_flush = true};
     References references = {0};
-    for (uint32_t i = 0; i < old_count; i++) {
+    bool *is_linked = NEW_ARRAY(scratch, bool, module->globals.count);
+    for (uint32_t i = 0; i < linked->count; i++)
+        is_linked[linked->items[i]->index] = !global_is_declaration(linked->items[i]);
+    for (uint32_t i = 0; i < module->globals.count; i++) {
         const Global *global = module->globals.items[i];
         bool is_caller = false;
         references.count = 0;
-        if (is_old[i] && global->body)
+        if (!is_linked[i] && global->body)
             global_references(global, &references, scratch);
         for (uint32_t k = 0; k < references.count && !is_caller; k++) {
             const Global *target = module->globals.items[references.items[k].target];
-            is_caller = is_linked(target, is_old, old_count) && may_lead_to_code(target);
+            is_caller = is_linked[target->index] && may_lead_to_code(target);
         }
         if (is_caller)
             add_caller(compilation, &callers, &global->body->properties);
     }
-    for (uint32_t i = 0; callers.least && i < module->globals.count; i++) {
-        const Global *global = module->globals.items[i];
-        if (!global->body || !is_linked(global, is_old, old_count))
+    for (uint32_t i = 0; callers.least && i < linked->count; i++) {
+        const Global *global = linked->items[i];
+        if (!global->body)
             continue;
         FuncProperties *properties = &global->body->properties;
         properties->flushes_denormals |= callers.all_flush;

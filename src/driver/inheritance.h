@@ -2,5 +2,5 @@
 #pragma once
 #include "driver/compilation.h"
 
-/* `is_old` says which of the first `old_count` globals were defined before the library was linked. */
-void inherit_from_callers(const Compilation *compilation, const bool *is_old, uint32_t old_count, Arena *scratch);
+/* `linked` is what the library has added. */
+void inherit_from_callers(const Compilation *compilation, const GlobalList *linked, Arena *scratch);

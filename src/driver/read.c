@@ -123,11 +123,10 @@ static void create_workers(Compilation *compilation)
         compilation->workers[i].compilation = compilation;
 }
 
-/* For a library, `is_old` says which of the first `old_count` globals were defined before; otherwise it is null. */
-static void settle_new_functions(Compilation *compilation, const bool *is_old, uint32_t old_count, Arena *scratch)
+/* The steps that walk the whole module. Each may be repeated. */
+static void settle_module(Compilation *compilation, Arena *scratch)
 {
     Module *module = compilation->module;
-    verify_module(module, VERIFY_INPUT, scratch);
     if (module->has_coroutines) {
         stage_enter(compilation, STAGE_split_coroutines);
         split_coroutines(module, &(PassContext){.scratch = scratch, .graph = &compilation->workers[0].graph});
@@ -137,19 +136,21 @@ static void settle_new_functions(Compilation *compilation, const bool *is_old, u
         accept_directx_module(compilation);
     else if (compilation->backend->adopt_intrinsics)
         compilation->backend->adopt_intrinsics(module, scratch);
-    bool has_one_target = compilation->backend->has_one_target_a_module;
-    if (has_one_target && !is_old)
-        settle_one_target(compilation);
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        Func *fn = module->globals.items[i]->body;
-        if (!fn || (i < old_count && is_old[i]))
+    override_declarations(module, &compilation->options, scratch);
+    arena_release(scratch, (ArenaMark){0});
+}
+
+static void settle_functions(Compilation *compilation, Global *const *globals, uint32_t count, Arena *scratch)
+{
+    for (uint32_t i = 0; i < count; i++) {
+        Func *fn = globals[i]->body;
+        if (!fn)
             continue;
-        if (has_one_target)
+        if (compilation->backend->has_one_target_a_module)
             fn->properties.cpu = fn->properties.features = NULL;
         apply_options(fn, &compilation->options, scratch);
         override_function(fn, &compilation->options, scratch);
     }
-    override_declarations(module, &compilation->options, scratch);
     arena_release(scratch, (ArenaMark){0});
 }
 
@@ -198,7 +199,13 @@ ReadOptions compilation_begin(Compilation *compilation, const char *name)
 void compilation_accept(Compilation *compilation)
 {
     Stage outer = stage_enter(compilation, STAGE_verify_input);
-    settle_new_functions(compilation, NULL, 0, &compilation->workers[0].scratch);
+    Module *module = compilation->module;
+    Arena *scratch = &compilation->workers[0].scratch;
+    verify_module(module, VERIFY_INPUT, scratch);
+    settle_module(compilation, scratch);
+    if (compilation->backend->has_one_target_a_module)
+        settle_one_target(compilation);
+    settle_functions(compilation, module->globals.items, module->globals.count, scratch);
     if (compilation->options.is_for_jit)
         aim_at_this_process(compilation);
     stage_resume(compilation, outer);
@@ -225,7 +232,7 @@ static const char *check_library_triple(void *context, const char *triple, const
     const Compilation *compilation = context;
     (void)layout;
     if (*triple && backend_for_triple(triple) != compilation->backend)
-        fail_at(0, "a library for '%s' cannot be linked into a module for '%s'", triple, compilation->module->triple);
+        fail_at(0, "code for '%s' cannot be linked into a module for '%s'", triple, compilation->module->triple);
     return compilation->module->layout.text;
 }
 
@@ -248,25 +255,43 @@ typedef struct Library {
     Compilation *compilation;
     const void *bytes;
     size_t size;
+    bool takes_all;
 } Library;
 
 static void read_library(void *argument)
 {
     const Library *library = argument;
     Compilation *compilation = library->compilation;
-    LinkOptions link = {compilation->source.origin, &compilation->exported, add_needs};
+    LinkOptions link = {library->takes_all, &compilation->source, &compilation->linking, add_needs};
     ReadOptions options = {!compilation->options.discard_value_names,
                            compilation,
                            check_library_triple,
                            find_target_intrinsic,
                            &link,
                            NULL};
+    if (library->takes_all && (compilation->module->shader || compilation->notes.is_for_directx))
+        fail_at(0, "only libraries can be linked into a shader or a module for DirectX");
+    ArenaMark mark = arena_mark(&compilation->source_arena);
     llvm_read(compilation->module, keep_source(compilation, library->bytes, library->size), library->size, &options,
               &compilation->workers[0].scratch);
+    if (!compilation->source.text)
+        arena_release(&compilation->source_arena, mark);
 }
 
-void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size)
+/* For the functions that were read before any input had debug information. */
+static void make_room_for_locations(const Module *module)
 {
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        Func *fn = module->globals.items[i]->body;
+        if (fn && !fn->locations)
+            fn->locations = NEW_ARRAY(&fn->arena, const Location *, fn->inst_capacity);
+    }
+}
+
+void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size, bool takes_all)
+{
+    if (!takes_all)
+        compilation_end_linking(compilation);
     Module *module = compilation->module;
     Arena *scratch = &compilation->workers[0].scratch;
     Stage outer = stage_enter(compilation, STAGE_link);
@@ -274,13 +299,9 @@ void compilation_link(Compilation *compilation, const char *name, const void *by
     compilation->source = (Source){.name = arena_string(&compilation->arena, name, strlen(name)),
                                    .origin = earlier->origin + (Position)earlier->size + 1,
                                    .earlier = earlier};
-    uint32_t old_count = module->globals.count;
-    bool *is_old = NEW_ARRAY(&compilation->arena, bool, old_count);
-    for (uint32_t i = 0; i < old_count; i++)
-        is_old[i] = !global_is_declaration(module->globals.items[i]);
-
+    bool had_locations = module->has_locations;
     Failure failure;
-    if (!run_trapped(read_library, &(Library){compilation, bytes, size}, &failure)) {
+    if (!run_trapped(read_library, &(Library){compilation, bytes, size, takes_all}, &failure)) {
         if (!failure.position) { /* It is about this file, but no line of it. */
             failure.position = compilation->source.origin;
             compilation->source.text = NULL;
@@ -288,8 +309,27 @@ void compilation_link(Compilation *compilation, const char *name, const void *by
         fail_with(&failure);
     }
     arena_release(scratch, (ArenaMark){0});
-    inherit_from_callers(compilation, is_old, old_count, scratch);
+    if (module->has_locations && !had_locations)
+        make_room_for_locations(module);
+    const GlobalList *linked = &compilation->linking.linked;
     stage_enter(compilation, STAGE_verify_input);
-    settle_new_functions(compilation, is_old, old_count, scratch);
+    for (uint32_t i = 0; i < linked->count; i++)
+        verify_global(linked->items[i], VERIFY_INPUT, scratch);
+    if (!takes_all)
+        inherit_from_callers(compilation, linked, scratch);
+    settle_functions(compilation, linked->items, linked->count, scratch);
+    stage_resume(compilation, outer);
+    compilation->awaits_end_of_linking = true;
+    if (!takes_all)
+        compilation_end_linking(compilation);
+}
+
+void compilation_end_linking(Compilation *compilation)
+{
+    if (!compilation->awaits_end_of_linking)
+        return;
+    compilation->awaits_end_of_linking = false;
+    Stage outer = stage_enter(compilation, STAGE_verify_input);
+    settle_module(compilation, &compilation->workers[0].scratch);
     stage_resume(compilation, outer);
 }

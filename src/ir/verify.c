@@ -329,14 +329,17 @@ static void check_global(const Global *global)
     }
 }
 
+void verify_global(const Global *global, Verification mode, Arena *scratch)
+{
+    if (global->is_removed)
+        return;
+    check_global(global);
+    if (global->body)
+        check_function(global->body, mode, true, scratch);
+}
+
 void verify_module(const Module *module, Verification mode, Arena *scratch)
 {
-    for (uint32_t i = 0; i < module->globals.count; i++) {
-        const Global *global = module->globals.items[i];
-        if (global->is_removed)
-            continue;
-        check_global(global);
-        if (global->body)
-            check_function(global->body, mode, true, scratch);
-    }
+    for (uint32_t i = 0; i < module->globals.count; i++)
+        verify_global(module->globals.items[i], mode, scratch);
 }

@@ -9,7 +9,8 @@ typedef enum Verification {
 } Verification;
 
 void verify_function(const Func *fn, Verification mode, Arena *scratch);
-/* The globals and every body. Unreachable blocks are allowed in any mode. */
+/* These check globals and their bodies. Unreachable blocks are allowed in any mode. */
+void verify_global(const Global *global, Verification mode, Arena *scratch);
 void verify_module(const Module *module, Verification mode, Arena *scratch);
 
 /* The part of verify_function that looks at one instruction's types. Its operands must exist. */

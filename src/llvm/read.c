@@ -18,10 +18,10 @@ bool llvm_is_bitcode(const uint8_t *bytes, size_t size)
 }
 
 /* The module flag may come after the globals. */
-static void mark_preemptible_globals(const Module *module)
+static void mark_preemptible(const Module *module, Global *const *globals, uint32_t count)
 {
-    for (uint32_t i = 0; module->has_semantic_interposition && i < module->globals.count; i++)
-        module->globals.items[i]->is_preemptible = !module->globals.items[i]->is_dso_local;
+    for (uint32_t i = 0; module->has_semantic_interposition && i < count; i++)
+        globals[i]->is_preemptible = !globals[i]->is_dso_local;
 }
 
 Importer *llvm_begin_import(Module *module, const ReadOptions *options, Arena *arena)
@@ -37,11 +37,18 @@ Importer *llvm_begin_import(Module *module, const ReadOptions *options, Arena *a
 
 void llvm_end_import(Importer *importer)
 {
-    if (importer->options->link)
+    const LinkOptions *link = importer->options->link;
+    const Module *module = importer->module;
+    if (link)
         link_finish(importer);
     if (imports_for_directx(importer))
         finish_shader_notes(importer);
-    mark_preemptible_globals(importer->module);
+    if (link && link->history->has_marked_preemptible)
+        mark_preemptible(module, link->history->linked.items, link->history->linked.count);
+    else
+        mark_preemptible(module, module->globals.items, module->globals.count);
+    if (link)
+        link->history->has_marked_preemptible = module->has_semantic_interposition;
 }
 
 static void run_reader(void *argument)
@@ -59,12 +66,15 @@ static void run_reader(void *argument)
 void llvm_read(Module *module, const uint8_t *bytes, size_t size, const ReadOptions *options, Arena *scratch)
 {
     Importer *importer = llvm_begin_import(module, options, scratch);
-    const char *source_name = module->source_name;
+    const char *source_name = module->source_name, *assembly = module->assembly;
+    module->assembly = NULL;
     Failure failure;
     bool succeeded = run_trapped(run_reader, &(ReadJob){importer, bytes, size}, &failure);
     arena_free(&importer->temporary);
-    if (options->link)
-        module->source_name = source_name;
     if (!succeeded)
         fail_with(&failure);
+    if (options->link) {
+        module->source_name = source_name;
+        join_assembly(importer, assembly);
+    }
 }

@@ -45,8 +45,8 @@ def through_assembly(level):
 
 
 def weft_opt_then_llc(weft, machine, program, obj):
-    run(weft, "opt", "-O2", "-S", program.with_suffix(".bc"), "-o", obj.with_suffix(".ll"))
-    run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", obj.with_suffix(".ll"), "-o", obj)
+    run(weft, "opt", "-O2", program.with_suffix(".bc"), "-o", obj.with_suffix(".opt.bc"))
+    run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", obj.with_suffix(".opt.bc"), "-o", obj)
     yield
 
 

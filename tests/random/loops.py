@@ -61,8 +61,8 @@ def check(options, drivers, kind, seed):
         run(*clang, "-O0", "-DREFERENCE", "-ftrapv", "-ftrapv-handler=skip_trial", "-c", "loops.c", cwd=folder)
         run(*clang, "-O2", "-gline-tables-only", *harness.FRONT_END_ONLY, "loops.c", "-o", "loops.bc", cwd=folder)
         if options.through_llc:
-            remarks = run(options.weft, "opt", *flags, "-S", "loops.bc", "-o", "optimized.ll", cwd=folder, stderr=True)
-            run("llc-22", "-O1", "-relocation-model=pic", "-filetype=obj", "optimized.ll", "-o", "tested.o", cwd=folder)
+            remarks = run(options.weft, "opt", *flags, "loops.bc", "-o", "optimized.bc", cwd=folder, stderr=True)
+            run("llc-22", "-O1", "-relocation-model=pic", "-filetype=obj", "optimized.bc", "-o", "tested.o", cwd=folder)
         else:
             remarks = machine.compile(options.weft, *flags, "loops.bc", output="tested.o", cwd=folder)
         if kind in ("shapes", "histograms"):

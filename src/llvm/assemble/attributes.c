@@ -6,7 +6,7 @@ static void push_string_attribute(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     Text key = scan_string(scanner), value = accept_character(scanner, '=') ? scan_string(scanner) : (Text){0};
-    push_field(assembler, value.length ? FORM_KEY_AND_VALUE : FORM_KEY);
+    push_field(assembler, value.length ? ATTRIBUTE_IS_KEY_AND_VALUE : ATTRIBUTE_IS_KEY);
     push_characters(assembler, key);
     push_field(assembler, 0);
     push_characters(assembler, value);
@@ -34,10 +34,10 @@ static AttributeForm push_argument(Assembler *assembler, unsigned code)
     enum { MEMORY_VERSION = 1 };
     Scanner *scanner = &assembler->scanner;
     switch (code) {
-    case ATTRIBUTE_RANGE: push_range(assembler); return FORM_RANGE;
+    case ATTRIBUTE_RANGE: push_range(assembler); return ATTRIBUTE_IS_RANGE;
     case ATTRIBUTE_BYVAL:
     case ATTRIBUTE_SRET:
-    case ATTRIBUTE_ELEMENTTYPE: push_field(assembler, assemble_type(assembler)); return FORM_TYPE;
+    case ATTRIBUTE_ELEMENTTYPE: push_field(assembler, assemble_type(assembler)); return ATTRIBUTE_IS_TYPE;
     case ATTRIBUTE_MEMORY:
         push_field(assembler, parse_memory_effects(scanner) | (uint64_t)MEMORY_VERSION << MEMORY_VERSION_SHIFT);
         break;
@@ -47,7 +47,7 @@ static AttributeForm push_argument(Assembler *assembler, unsigned code)
     case ATTRIBUTE_DEREFERENCEABLE: push_field(assembler, scan_unsigned(scanner)); break;
     default: fail_expected(scanner, "an attribute without brackets");
     }
-    return FORM_NUMBER;
+    return ATTRIBUTE_IS_NUMBER;
 }
 
 /* [form, code, value?] */
@@ -55,7 +55,7 @@ static void push_attribute(Assembler *assembler, unsigned code)
 {
     Scanner *scanner = &assembler->scanner;
     uint32_t form = assembler->stack.count;
-    push_field(assembler, code == ATTRIBUTE_ALIGN ? FORM_NUMBER : FORM_FLAG);
+    push_field(assembler, code == ATTRIBUTE_ALIGN ? ATTRIBUTE_IS_NUMBER : ATTRIBUTE_IS_FLAG);
     push_field(assembler, code);
     if (code == ATTRIBUTE_ALIGN) {
         push_field(assembler, scan_unsigned(scanner));

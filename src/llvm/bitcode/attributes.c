@@ -27,30 +27,32 @@ static const char *take_string(Decoder *decoder, const Record *record, uint32_t 
 static uint32_t decode_attribute(Decoder *decoder, const Record *record, uint32_t index, AttributeSet *set)
 {
     uint64_t form = record->fields[index++];
-    if (form == FORM_KEY || form == FORM_KEY_AND_VALUE) {
+    if (form == ATTRIBUTE_IS_KEY || form == ATTRIBUTE_IS_KEY_AND_VALUE) {
         const char *key = take_string(decoder, record, &index);
-        const char *value = form == FORM_KEY ? "" : take_string(decoder, record, &index);
+        const char *value = form == ATTRIBUTE_IS_KEY ? "" : take_string(decoder, record, &index);
         add_string_attribute(decoder->importer->module, set, key, value, 0);
         return index;
     }
-    uint64_t code = record_field(record, index++), value = form == FORM_FLAG ? 0 : record_field(record, index++);
-    if ((code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_SRET || code == ATTRIBUTE_ELEMENTTYPE) && form != FORM_TYPE)
+    uint64_t code = record_field(record, index++),
+             value = form == ATTRIBUTE_IS_FLAG ? 0 : record_field(record, index++);
+    if ((code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_SRET || code == ATTRIBUTE_ELEMENTTYPE) &&
+        form != ATTRIBUTE_IS_TYPE)
         import_fail(decoder->importer, "the attribute '%s' lacks its type: weft reads the bitcode of LLVM 14 to 22",
                     attribute_infos[code].name);
-    if (form == FORM_TYPE) {
+    if (form == ATTRIBUTE_IS_TYPE) {
         value = any_type_at(decoder, value);
         if (code == ATTRIBUTE_BYVAL || code == ATTRIBUTE_SRET)
             require_sized(decoder->importer, (Type)value);
         else if (!type_has_values((Type)value))
             value = TYPE_VOID;
-    } else if (form == FORM_RANGE) {
+    } else if (form == ATTRIBUTE_IS_RANGE) {
         ValueRange range = decode_range(record, &index, value);
         if (code == ATTRIBUTE_RANGE)
             set->parameter.range = range;
-    } else if (form == FORM_RANGE_LIST) {
+    } else if (form == ATTRIBUTE_IS_RANGE_LIST) {
         for (uint64_t width = record_field(record, index++); value; value--)
             decode_range(record, &index, width);
-    } else if (form != FORM_FLAG && form != FORM_NUMBER) {
+    } else if (form != ATTRIBUTE_IS_FLAG && form != ATTRIBUTE_IS_NUMBER) {
         fail_corrupt("an attribute has an unknown form");
     }
     add_attribute(set, code, value, 0);

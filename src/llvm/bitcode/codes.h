@@ -42,13 +42,13 @@ enum {
 enum { SELECT_ANY = 1, SELECT_NO_DEDUPLICATION = 4 };
 
 typedef enum AttributeForm {
-    FORM_FLAG = 0,
-    FORM_NUMBER = 1,
-    FORM_KEY = 3,
-    FORM_KEY_AND_VALUE = 4,
-    FORM_TYPE = 6,
-    FORM_RANGE = 7,
-    FORM_RANGE_LIST = 8,
+    ATTRIBUTE_IS_FLAG = 0,
+    ATTRIBUTE_IS_NUMBER = 1,
+    ATTRIBUTE_IS_KEY = 3,
+    ATTRIBUTE_IS_KEY_AND_VALUE = 4,
+    ATTRIBUTE_IS_TYPE = 6,
+    ATTRIBUTE_IS_RANGE = 7,
+    ATTRIBUTE_IS_RANGE_LIST = 8,
 } AttributeForm;
 
 /* Of an attribute group. The result is 0, and the parameters follow it. */

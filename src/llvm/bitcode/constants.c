@@ -38,12 +38,12 @@ enum {
 };
 
 /* One record, with the type in force. */
-typedef struct Source {
+typedef struct TypedRecord {
     Decoder *decoder;
     Arena *arena;
     const Record *record;
     Type type;
-} Source;
+} TypedRecord;
 
 static void require_fit(bool fits)
 {
@@ -69,7 +69,7 @@ static Constant number_from_words(Type type, uint64_t *words)
     return (Constant){.kind = CONSTANT_NUMBER, .type = type, .bits = words[0]};
 }
 
-static Constant decode_integer(const Source *source)
+static Constant decode_integer(const TypedRecord *source)
 {
     const Record *record = source->record;
     Type type = source->type;
@@ -83,7 +83,7 @@ static Constant decode_integer(const Source *source)
     return number_from_words(type, words);
 }
 
-static Constant decode_float(const Source *source)
+static Constant decode_float(const TypedRecord *source)
 {
     Type type = source->type;
     uint64_t first = record_field(source->record, 0);
@@ -98,14 +98,14 @@ static Constant decode_float(const Source *source)
     return number_from_words(type, arena_copy(source->arena, words, sizeof words));
 }
 
-static uint64_t element_count(const Source *source)
+static uint64_t element_count(const TypedRecord *source)
 {
     Type type = source->type;
     require_fit(type_is_aggregate(type) || (type_is_vector(type) && !type_is_scalable(type)));
     return type_is_vector(type) ? type_lanes(type) : type_aggregate(source->decoder->importer->module, type)->count;
 }
 
-static Constant decode_data(const Source *source)
+static Constant decode_data(const TypedRecord *source)
 {
     const Module *module = source->decoder->importer->module;
     const Record *record = source->record;
@@ -129,7 +129,8 @@ static Constant decode_data(const Source *source)
 }
 
 /* With the operands in fields `first`, `first + step` and so on. */
-static Constant with_operands(const Source *source, ConstantKind kind, uint32_t first, uint32_t step, uint32_t count)
+static Constant with_operands(const TypedRecord *source, ConstantKind kind, uint32_t first, uint32_t step,
+                              uint32_t count)
 {
     uint32_t *operands = NEW_UNINITIALIZED(source->arena, uint32_t, count);
     for (uint32_t i = 0; i < count; i++)
@@ -137,7 +138,7 @@ static Constant with_operands(const Source *source, ConstantKind kind, uint32_t 
     return (Constant){.kind = kind, .type = source->type, .count = count, .operands = operands};
 }
 
-static Constant operation(const Source *source, Op op, uint32_t first, uint32_t step, uint32_t count)
+static Constant operation(const TypedRecord *source, Op op, uint32_t first, uint32_t step, uint32_t count)
 {
     Constant constant = with_operands(source, CONSTANT_OPERATION, first, step, count);
     constant.op = op;
@@ -145,7 +146,7 @@ static Constant operation(const Source *source, Op op, uint32_t first, uint32_t 
 }
 
 /* [indexed type, flags?, range?, (type, value)...] */
-static Constant decode_address(const Source *source)
+static Constant decode_address(const TypedRecord *source)
 {
     const Record *record = source->record;
     uint32_t index = 1;
@@ -166,7 +167,7 @@ static Constant decode_address(const Source *source)
     return constant;
 }
 
-static Constant decode_expression(const Source *source)
+static Constant decode_expression(const TypedRecord *source)
 {
     const Record *record = source->record;
     Constant constant;
@@ -204,7 +205,7 @@ static Constant decode_expression(const Source *source)
 }
 
 /* [function type, function, block]. The block is known by the bytes of its number. */
-static Constant decode_block_address(const Source *source)
+static Constant decode_block_address(const TypedRecord *source)
 {
     uint32_t block = value_number(source->record, 2);
     Text *name = NEW(source->arena, Text);
@@ -214,7 +215,7 @@ static Constant decode_block_address(const Source *source)
 }
 
 /* [function type, flags, length, text..., length, constraints...]. The old form lacks the type. */
-static Constant decode_assembly(const Source *source)
+static Constant decode_assembly(const TypedRecord *source)
 {
     Module *module = source->decoder->importer->module;
     const Record *record = source->record;
@@ -233,7 +234,7 @@ static Constant decode_assembly(const Source *source)
         .kind = CONSTANT_ASSEMBLY, .type = TYPE_PTR, .assembly = module_intern(module, &assembly, sizeof assembly)};
 }
 
-static Constant decode_constant(const Source *source)
+static Constant decode_constant(const TypedRecord *source)
 {
     const Record *record = source->record;
     switch (record->code) {
@@ -261,7 +262,7 @@ static Constant decode_constant(const Source *source)
 void decode_constants(Decoder *decoder, BlockExtent extent, Arena *arena)
 {
     BlockCursor cursor = open_block(&decoder->stream, extent, &decoder->importer->temporary);
-    Source source = {.decoder = decoder, .arena = arena, .type = TYPE_I32};
+    TypedRecord source = {.decoder = decoder, .arena = arena, .type = TYPE_I32};
     while ((source.record = next_record(&cursor))) {
         if (source.record->code == CODE_SET_TYPE)
             source.type = type_at(decoder, record_field(source.record, 0));

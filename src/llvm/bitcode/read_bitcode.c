@@ -305,7 +305,7 @@ static void decode_definitions(Decoder *decoder, const Outline *outline)
     const BlockExtent **bodies = find_bodies(importer, outline);
     if (importer->options->link) {
         link_begin(importer);
-        while (importer->unread_data.count || importer->unread_functions.count) {
+        while (importer->unread_data.count || importer->unread_functions.count || link_lost_aliasees(importer)) {
             IndexVector *unread = importer->unread_data.count ? &importer->unread_data : &importer->unread_functions;
             uint32_t index = VECTOR_POP(*unread);
             decode_definition(decoder, outline, index, bodies[index]);

@@ -103,9 +103,10 @@ struct Importer {
     Draft draft;
     struct DebugImport *debug; /* Private to debug.c. */
 
-    /* Of a library; see link.h. These hold indices into `symbols`. */
+    /* For linking; see link.h. These hold indices into `symbols`. */
     StringMap exports;
     IndexVector linked, unread_functions, unread_data;
+    IntMap losers; /* Plus one, by the index of the global that each has given way to. */
 
     IndexVector buffer_nodes; /* Of !hlsl.cbs. */
     IndexVector type_depths;

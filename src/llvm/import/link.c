@@ -1,4 +1,4 @@
-/* llvm/import/link.c: matches a library's symbols with the globals of a module. The module's own definitions win. */
+/* llvm/import/link.c: matches the symbols of an input with the globals of the module that it is linked into. */
 #include "llvm/import/link.h"
 
 #include "ir/renaming.h"
@@ -36,14 +36,13 @@ static void list_exports(Importer *importer)
     }
 }
 
-void link_begin(Importer *importer)
+static void link_needed(Importer *importer)
 {
     const LinkOptions *options = importer->options->link;
     const Module *module = importer->module;
-    list_exports(importer);
     options->add_needs(importer->options->context, importer);
-    for (uint32_t i = 0; i < options->exported->count; i++)
-        options->exported->items[i]->linkage = LINKAGE_EXTERNAL;
+    for (uint32_t i = 0; i < options->history->exported.count; i++)
+        options->history->exported.items[i]->linkage = LINKAGE_EXTERNAL;
     for (uint32_t i = 0, count = module->globals.count; i < count; i++) {
         const Global *global = module->globals.items[i];
         if (global->is_removed || !global_is_declaration(global))
@@ -52,10 +51,23 @@ void link_begin(Importer *importer)
         if (symbol)
             use_symbol(importer, (uint64_t)(symbol - importer->symbols.items));
     }
-    for (uint32_t i = 0; i < importer->symbols.count; i++) { /* Its constructors prepare what it exports. */
-        if (importer->symbols.items[i].description.linkage == LINKAGE_APPENDING)
+}
+
+void link_begin(Importer *importer)
+{
+    bool takes_all = importer->options->link->takes_all;
+    list_exports(importer);
+    if (!takes_all)
+        link_needed(importer);
+    for (uint32_t i = 0; i < importer->symbols.count;
+         i++) { /* Even a library's constructors prepare what it exports. */
+        const Symbol *symbol = &importer->symbols.items[i];
+        if (symbol->description.linkage == LINKAGE_APPENDING || (takes_all && is_exported(symbol)))
             use_symbol(importer, i);
     }
+    IndexVector *unread = &importer->unread_functions; /* Text needs them in its own order, for their labels. */
+    for (uint32_t i = 0; takes_all && i < unread->count / 2; i++)
+        SWAP(unread->items[i], unread->items[unread->count - 1 - i]);
 }
 
 /* C's `int f();` and the declaration of a function whose address alone is taken say nothing of its type. */
@@ -64,17 +76,20 @@ static bool is_vague(const Signature *signature)
     return !signature->fixed_count && (signature->variadic || signature->result.type == TYPE_VOID);
 }
 
+/* Whole modules may disagree on types, as objects may. */
 static void require_agreement(Importer *importer, const Global *present, const Global *added)
 {
     const Signature *first = present->signature, *second = added->signature;
     const char *difference = NULL;
-    if (!first != !second && present->kind != GLOBAL_ALIAS && added->kind != GLOBAL_ALIAS)
+    bool checks_types = !importer->options->link->takes_all;
+    if (checks_types && !first != !second && present->kind != GLOBAL_ALIAS && added->kind != GLOBAL_ALIAS)
         difference = first ? "is a function" : "is a variable";
     else if (present->address_space != added->address_space)
         difference = "is in another address space";
     else if (!present->tls_model != !added->tls_model)
         difference = present->tls_model ? "is thread-local" : "is not thread-local";
-    else if (first && second && !is_vague(first) && !is_vague(second) && !signature_matches(first, second))
+    else if (checks_types && first && second && !is_vague(first) && !is_vague(second) &&
+             !signature_matches(first, second))
         difference = "has another type or calling convention";
     if (difference)
         import_fail(importer, "'@%s' %s in the module that this is linked into", present->name, difference);
@@ -105,6 +120,19 @@ static Global *add_global_for(Importer *importer, const Symbol *symbol)
     return add_with_fresh_name(importer, kind, stem, importer->module->globals.count);
 }
 
+static void give_way(Importer *importer, Symbol *symbol, Global *present)
+{
+    if (present->linkage == LINKAGE_EXTERN_WEAK && symbol->description.linkage == LINKAGE_EXTERNAL)
+        present->linkage = LINKAGE_EXTERNAL;
+    present->is_dso_local |= present->visibility != VISIBILITY_DEFAULT && present->linkage != LINKAGE_EXTERN_WEAK;
+    present->is_preemptible &= !present->is_dso_local;
+    if (symbol->is_definition)
+        *int_map_slot(importer->arena, &importer->losers, present->index) =
+            (uint64_t)(symbol - importer->symbols.items) + 1;
+    symbol->is_definition = false;
+    symbol->global = present;
+}
+
 void link_symbol(Importer *importer, Symbol *symbol)
 {
     const Global *description = &symbol->description;
@@ -119,12 +147,12 @@ void link_symbol(Importer *importer, Symbol *symbol)
     if (global) {
         if (!global->target_intrinsic)
             require_agreement(importer, global, description);
-        if (!symbol->is_definition || !global_is_declaration(global)) {
-            if (global->linkage == LINKAGE_EXTERN_WEAK && description->linkage == LINKAGE_EXTERNAL)
-                global->linkage = LINKAGE_EXTERNAL;
-            symbol->global = global;
+        if (importer->options->link->takes_all ? !replaces_present(importer, symbol, global)
+                                               : !symbol->is_definition || !global_is_declaration(global)) {
+            give_way(importer, symbol, global);
             return;
         }
+        func_discard(global);
     }
     describe_global(importer, symbol, global ? global : add_global_for(importer, symbol));
     uint32_t index = (uint32_t)(symbol - importer->symbols.items);
@@ -134,88 +162,38 @@ void link_symbol(Importer *importer, Symbol *symbol)
         VECTOR_PUSH(importer->arena, *unread, index);
 }
 
-static void append_contents(Module *module, Initializer *contents, const Initializer *added)
+static void make_internal(const GlobalList *globals)
 {
-    Initializer joined = {.size = contents->size + added->size,
-                          .reference_count = contents->reference_count + added->reference_count};
-    if (contents->bytes || added->bytes)
-        joined.bytes = module_allocate(module, joined.size);
-    joined.references = NEW_ARRAY(&module->arena, DataReference, joined.reference_count);
-    DataReference *next = joined.references;
-    const Initializer *parts[] = {contents, added};
-    for (size_t i = 0; i < COUNT_OF(parts); i++) {
-        uint64_t start = i ? contents->size : 0;
-        if (parts[i]->bytes)
-            memcpy(joined.bytes + start, parts[i]->bytes, parts[i]->size);
-        for (uint32_t k = 0; k < parts[i]->reference_count; k++, next++) {
-            *next = parts[i]->references[k];
-            next->offset += start;
-        }
-    }
-    *contents = joined;
-}
-
-static bool is_list(const Global *global)
-{
-    return global->linkage == LINKAGE_APPENDING && global->initializer && type_kind(global->value_type) == KIND_ARRAY;
-}
-
-/* Adds the library's llvm.global_ctors or the like to the module's. */
-static void join_lists(Importer *importer, const Symbol *symbol)
-{
-    Module *module = importer->module;
-    Text name = symbol_name(symbol);
-    Global *list = module_find_global(module, name.bytes, name.length), *added = symbol->global;
-    if (!list || list == added)
-        return;
-    if (!is_list(list) || !is_list(added) ||
-        type_member(module, list->value_type, 0) != type_member(module, added->value_type, 0))
-        fail_at(added->position, "'@%s' has another type in the module that this is linked into", list->name);
-    uint64_t count = type_aggregate(module, list->value_type)->count + type_aggregate(module, added->value_type)->count;
-    list->value_type = type_array(module, type_member(module, list->value_type, 0), count);
-    append_contents(module, list->initializer, added->initializer);
-    added->initializer = NULL;
-    added->is_removed = true;
-}
-
-/* An alias stands for its library's definition. The module's will do only if it is promised to be the same. */
-static void check_aliases(Importer *importer)
-{
-    bool *is_replaced = NEW_ARRAY(importer->arena, bool, importer->module->globals.count);
-    for (uint32_t i = 0; i < importer->symbols.count; i++) {
-        const Symbol *symbol = &importer->symbols.items[i];
-        Linkage linkage = symbol->description.linkage;
-        if (symbol->global && linkage != LINKAGE_LINKONCE_ODR && linkage != LINKAGE_WEAK_ODR)
-            is_replaced[symbol->global->index] = true;
-    }
-    for (uint32_t i = 0; i < importer->linked.count; i++)
-        is_replaced[importer->symbols.items[importer->linked.items[i]].global->index] = false;
-    for (uint32_t i = 0; i < importer->linked.count; i++) {
-        const Global *alias = importer->symbols.items[importer->linked.items[i]].global;
-        if (alias->kind == GLOBAL_ALIAS && is_replaced[alias->target->index])
-            fail_at(alias->position, "'@%s' is an alias of '@%s', which the module defines too", alias->name,
-                    alias->target->name);
+    for (uint32_t i = 0; i < globals->count; i++) {
+        Global *global = globals->items[i];
+        global->linkage = LINKAGE_INTERNAL;
+        global->visibility = VISIBILITY_DEFAULT;
+        global->is_dso_local = true;
+        global->is_preemptible = false;
     }
 }
 
 void link_finish(Importer *importer)
 {
     const LinkOptions *options = importer->options->link;
-    check_aliases(importer);
+    LinkHistory *history = options->history;
+    Arena *arena = &importer->module->arena;
+    history->linked.count = 0;
+    for (uint32_t i = 0; i < importer->block_addresses.count; i++)
+        VECTOR_PUSH(arena, history->linked, importer->block_addresses.items[i].label);
     for (uint32_t i = 0; i < importer->linked.count; i++) {
         const Symbol *symbol = &importer->symbols.items[importer->linked.items[i]];
         Global *global = symbol->global;
-        global->position = global->position ? global->position : options->origin;
-        global->comdat = NULL;
+        VECTOR_PUSH(arena, history->linked, global);
+        global->position = global->position ? global->position : options->source->origin;
+        global->comdat = is_in_lost_comdat(global) ? NULL : global->comdat;
+        if (global->linkage == LINKAGE_COMMON) /* That of both, which text has since overwritten. */
+            global->alignment = MAX(global->alignment, symbol->description.alignment);
         if (global->linkage == LINKAGE_APPENDING)
             join_lists(importer, symbol);
-        else if (symbol->is_definition && !global_is_local(global) && global->linkage != LINKAGE_AVAILABLE_EXTERNALLY)
-            VECTOR_PUSH(&importer->module->arena, *options->exported, global);
+        else if (!options->takes_all && is_exported(symbol) && global->linkage != LINKAGE_AVAILABLE_EXTERNALLY)
+            VECTOR_PUSH(arena, history->exported, global);
     }
-    for (uint32_t i = 0; i < options->exported->count; i++) {
-        Global *global = options->exported->items[i];
-        global->linkage = LINKAGE_INTERNAL;
-        global->visibility = VISIBILITY_DEFAULT;
-        global->is_dso_local = true;
-    }
+    if (!options->takes_all)
+        make_internal(&history->exported);
 }

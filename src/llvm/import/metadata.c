@@ -199,7 +199,7 @@ void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes,
     Module *module = importer->module;
     for (uint32_t i = 0; text_is(name, "nvvm.annotations") && i < count; i++)
         import_kernel_annotation(importer, metadata_at(importer, nodes[i]));
-    if (importer->options->link)
+    if (importer->options->link && !importer->options->link->takes_all)
         return;
     if (imports_for_directx(importer))
         note_shader_metadata(importer, name, nodes, count);
@@ -207,16 +207,18 @@ void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes,
     for (uint32_t i = 0; text_is(name, "llvm.module.flags") && i < count; i++) {
         const Metadata *flag = metadata_at(importer, nodes[i]);
         Text key = metadata_string(metadata_operand(importer, flag, 1));
+        /* A module that is linked in merges its flags with those that are there. */
+        uint8_t value = (uint8_t)metadata_integer(metadata_operand(importer, flag, 2));
         if (text_is(key, "PIC Level"))
-            module->pic_level = (uint8_t)metadata_integer(metadata_operand(importer, flag, 2));
+            module->pic_level = module->pic_level && value ? MIN(module->pic_level, value) : module->pic_level | value;
         else if (text_is(key, "PIE Level"))
-            module->pie_level = (uint8_t)metadata_integer(metadata_operand(importer, flag, 2));
+            module->pie_level = MAX(module->pie_level, value);
         else if (text_is(key, "SemanticInterposition"))
-            module->has_semantic_interposition = metadata_integer(metadata_operand(importer, flag, 2));
+            module->has_semantic_interposition |= value != 0;
         else if (text_is(key, "nvvm-reflect-ftz"))
-            module->reflects_flushing = metadata_integer(metadata_operand(importer, flag, 2));
+            module->reflects_flushing = value;
         else if (text_is(key, "nvvm-reflect-prec-sqrt"))
-            module->reflects_precise_roots = metadata_integer(metadata_operand(importer, flag, 2));
+            module->reflects_precise_roots = value;
     }
 }
 

@@ -1,17 +1,28 @@
 /* llvm/import/options.h: what the caller of a reader may choose. */
 #pragma once
+#include "base/buffer.h"
+#include "base/source.h"
 #include "llvm/shader_notes.h"
 
 typedef struct Importer Importer;
 typedef VECTOR(Global *) GlobalList;
 
-/* Makes the input a library: the module is not new, and gets only the definitions that it needs. */
+/* What linking keeps from one input to the next. It starts as zeros, and grows in the module's arena. */
+typedef struct LinkHistory {
+    GlobalList exported; /* The internal globals that libraries have exported, to which later ones may still refer. */
+    GlobalList linked;   /* All that the last input has added or replaced. */
+    StringMap lists;
+    Buffer assembly;
+    bool has_marked_preemptible;
+} LinkHistory;
+
+/* The input goes into a module that is not new. */
 typedef struct LinkOptions {
-    Position origin; /* Of the library's first byte, and of all its globals if it is bitcode. */
-    /* The internal globals that earlier libraries have exported, to which this one may still refer. It adds its own. In
-     * the module's arena. */
-    GlobalList *exported;
-    /* Called before anything is linked, so it may add declarations to the module. */
+    bool takes_all; /* Otherwise it is a library, and gives only the definitions that the module needs. */
+    /* The input, after the earlier ones. Its origin is the position of all its globals if it is bitcode. */
+    const Source *source;
+    LinkHistory *history;
+    /* Called before anything of a library is linked, so it may add declarations to the module. */
     void (*add_needs)(void *context, const Importer *library);
 } LinkOptions;
 

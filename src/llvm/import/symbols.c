@@ -132,9 +132,17 @@ Comdat *import_comdat(Importer *importer, Text name, bool keeps_duplicates)
     bool is_verbatim = name.length && name.bytes[0] == VERBATIM_MARK;
     if (name.length == is_verbatim || memchr(name.bytes, 0, name.length))
         import_fail(importer, "the name of a comdat is empty or holds a zero byte");
-    if (importer->options->link) /* What is linked becomes internal, and leaves its comdat. */
+    const LinkOptions *link = importer->options->link;
+    if (link && !link->takes_all) /* What is linked becomes internal. */
         return NEW(importer->arena, Comdat);
+    uint32_t old_count = importer->module->comdats.count;
     Comdat *comdat = module_comdat(importer->module, name.bytes + is_verbatim, name.length - is_verbatim);
+    if (link && comdat->index < old_count) {
+        if (comdat->keeps_duplicates != keeps_duplicates)
+            import_fail(importer, "the comdat '$%s' is of another kind in the module that this is linked into",
+                        comdat->name);
+        return keeps_duplicates ? comdat : NEW(importer->arena, Comdat);
+    }
     comdat->keeps_duplicates = keeps_duplicates;
     return comdat;
 }
@@ -143,6 +151,9 @@ Global *import_block_address(Importer *importer, Global *function, Text block)
 {
     if (function->kind != GLOBAL_FUNCTION)
         import_fail(importer, "blockaddress needs a function");
+    if (int_map_get(&importer->losers, function->index))
+        import_fail(importer, "the address of a label in '@%s' is taken, but the module defines that too",
+                    function->name);
     size_t size = sizeof function->index + block.length;
     char *key = arena_grow(importer->arena, &function->index, sizeof function->index, size);
     block.bytes = memcpy(key + sizeof function->index, block.bytes, block.length);

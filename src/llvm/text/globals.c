@@ -201,6 +201,24 @@ static bool accept_placement(Parser *parser, const Symbol *symbol, Global *globa
     return true;
 }
 
+void preview_placement(Parser *parser, uint32_t index)
+{
+    Scanner *scanner = &parser->scanner;
+    Symbol *symbol = &parser->importer->symbols.items[index];
+    Span rest = parser->symbol_texts.items[index].rest;
+    scanner->cursor = rest.start;
+    mark_position(parser);
+    if (symbol->description.kind != GLOBAL_VARIABLE) {
+        while (accept_placement(parser, symbol, &symbol->description))
+            continue;
+        return;
+    }
+    while (scanner->cursor < rest.end) {
+        if (!accept_character(scanner, ',') || !accept_placement(parser, symbol, &symbol->description))
+            skip_item(scanner);
+    }
+}
+
 static void parse_function_rest(Parser *parser, Symbol *symbol, SymbolText *text, Global *global)
 {
     Scanner *scanner = &parser->scanner;

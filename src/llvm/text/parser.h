@@ -119,6 +119,8 @@ AttachmentKind parse_attachment(Parser *parser, uint32_t *node);
 /* globals.c */
 void parse_variable_declaration(Parser *parser, const char *end);
 void parse_function_declaration(Parser *parser, const char *end);
+/* Adds its comdat and alignment to its description, ahead of parse_symbol_rest. */
+void preview_placement(Parser *parser, uint32_t index);
 /* All of a symbol after its declaration, but for a function's body. */
 void parse_symbol_rest(Parser *parser, uint32_t index);
 

@@ -233,14 +233,18 @@ void parse_needed_data(Parser *parser)
 static void parse_needed_definitions(Parser *parser)
 {
     Importer *importer = parser->importer;
+    for (uint32_t i = 0; importer->options->link->takes_all && i < importer->symbols.count; i++)
+        preview_placement(parser, i);
     link_begin(importer);
-    for (parse_needed_data(parser); importer->unread_functions.count; parse_needed_data(parser)) {
-        uint32_t index = VECTOR_POP(importer->unread_functions);
-        parse_symbol_rest(parser, index);
-        if (importer->symbols.items[index].is_definition)
-            parse_body(parser, index);
-        release_constants(importer);
-    }
+    do {
+        for (parse_needed_data(parser); importer->unread_functions.count; parse_needed_data(parser)) {
+            uint32_t index = VECTOR_POP(importer->unread_functions);
+            parse_symbol_rest(parser, index);
+            if (importer->symbols.items[index].is_definition)
+                parse_body(parser, index);
+            release_constants(importer);
+        }
+    } while (link_lost_aliasees(importer));
 }
 
 void read_text(Importer *importer, const char *text, size_t size)
@@ -251,7 +255,7 @@ void read_text(Importer *importer, const char *text, size_t size)
     importer->reader = parser;
     importer->load_metadata = load_text_metadata;
     const LinkOptions *link = importer->options->link;
-    scanner_initialize(&parser->scanner, text, size, link ? link->origin : 1, importer->arena);
+    scanner_initialize(&parser->scanner, text, size, link ? link->source->origin : 1, importer->arena);
     find_entities(parser, &outline);
 
     parse_entities(parser, &outline, 1 << ENTITY_SETTING | 1 << ENTITY_COMDAT | 1 << ENTITY_TYPE);
