@@ -4,6 +4,7 @@
 #include "cli/files.h"
 #include "cli/report.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 #include <string.h>
 #include <sys/stat.h>
@@ -23,6 +24,21 @@ static void add_bytes(Words *words, const char *bytes, size_t length)
 void words_add(Words *words, const char *word)
 {
     add_bytes(words, word, strlen(word));
+}
+
+void words_add_all(Words *words, const Words *others)
+{
+    for (size_t i = 0; i < others->count; i++)
+        words_add(words, others->items[i]);
+}
+
+void words_add_joined(Words *words, const char *first, const char *second, const char *third)
+{
+    size_t size = strlen(first) + strlen(second) + strlen(third) + 1;
+    char *joined = resize_array(NULL, size, 1);
+    (void)snprintf(joined, size, "%s%s%s", first, second, third);
+    words_add(words, joined);
+    free(joined);
 }
 
 void words_free(Words *words)

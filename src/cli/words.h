@@ -10,6 +10,9 @@ typedef struct Words {
 } Words;
 
 void words_add(Words *words, const char *word);
+void words_add_all(Words *words, const Words *others);
+/* Adds the three as one word. */
+void words_add_joined(Words *words, const char *first, const char *second, const char *third);
 void words_free(Words *words);
 /* From malloc. */
 char *words_join(const Words *words, char separator);

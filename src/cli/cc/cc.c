@@ -3,9 +3,9 @@
 
 #include "cli/cc/clang.h"
 #include "cli/cc/jobs.h"
-#include "cli/cc/process.h"
-#include "cli/cc/text.h"
+#include "cli/cc/patterns.h"
 #include "cli/files.h"
+#include "cli/process.h"
 
 #include <stdio.h>
 #include <sys/stat.h>
@@ -25,28 +25,28 @@ static bool print_fingerprint(const char *name, const char *path)
                   (long long)status.st_mtim.tv_sec, status.st_mtim.tv_nsec) > 0;
 }
 
-static bool leave_to_clang(const Words *clang, const Invocation *invocation)
-{
-    Words command = {0};
-    words_add_all(&command, clang);
-    words_add_all(&command, &invocation->arguments);
-    if (!invocation->asks_for_version)
-        become_program(&command);
-    bool succeeded = scratch_create() && run_program(&(Launch){.command = &command}) == 0;
-    words_free(&command);
-    return succeeded;
-}
-
 static bool follow_route(const Words *clang, const Invocation *invocation)
 {
     if (invocation->asks_for_fingerprint)
         return print_fingerprint("weft", "/proc/self/exe") && print_fingerprint(clang->items[0], clang->items[0]);
     if (invocation->asks_for_help)
         (void)fputs(help, stdout);
-    if (invocation->route == ROUTE_CLANG)
-        return leave_to_clang(clang, invocation);
-    return scratch_create() &&
-           (invocation->route == ROUTE_ONE_OBJECT ? compile_one_object : run_jobs)(clang, invocation);
+    Words command = {0};
+    words_add_all(&command, clang);
+    words_add_all(&command, &invocation->arguments);
+    if (invocation->route == ROUTE_CLANG && !invocation->asks_for_version)
+        become_program(&command);
+    bool succeeded = scratch_acquire();
+    if (succeeded) {
+        switch (invocation->route) {
+        case ROUTE_CLANG: succeeded = run_program(&(Launch){.command = &command}) == 0; break;
+        case ROUTE_ONE_OBJECT: succeeded = compile_one_object(clang, invocation); break;
+        case ROUTE_JOBS: succeeded = run_jobs(clang, invocation); break;
+        }
+        scratch_release();
+    }
+    words_free(&command);
+    return succeeded;
 }
 
 static ExitStatus drive(char **next, char **end, bool is_cxx)
@@ -58,7 +58,6 @@ static ExitStatus drive(char **next, char **end, bool is_cxx)
         words_add(&clang, "--driver-mode=g++");
     Invocation invocation = invocation_scan(next, end);
     bool succeeded = follow_route(&clang, &invocation);
-    scratch_remove();
     /* It comes last, since build systems take the first number for the version of the language's compiler. */
     if (succeeded && invocation.asks_for_version)
         (void)printf("Optimizer and code generator: weft %s\n", weft_version());

@@ -1,7 +1,7 @@
 /* cli/cc/clang.c: the search for clang, and the parser of its lists of jobs. */
 #include "cli/cc/clang.h"
 
-#include "cli/cc/text.h"
+#include "cli/cc/patterns.h"
 #include "cli/files.h"
 #include "cli/report.h"
 

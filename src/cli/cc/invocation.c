@@ -2,7 +2,7 @@
  * or its value taken for a file, leads to ROUTE_JOBS, which is right for any command and only starts more slowly. */
 #include "cli/cc/invocation.h"
 
-#include "cli/cc/text.h"
+#include "cli/cc/patterns.h"
 
 #include <string.h>
 
@@ -84,7 +84,7 @@ static void scan_option(Scan *scan, const char *option, const char *value)
         scan->stops_at_object = true;
     else if (match_any(option, PATTERNS("-E", "-M", "-MM", "-fsyntax-only")))
         scan->stops_before_code = true;
-    else if (match_any(option, PATTERNS("-x*", "--language*", "--")))
+    else if (match_any(option, PATTERNS("-x*", "--language*")))
         scan->may_have_source = true;
     else if (match_any(option, PATTERNS("-MD", "-MMD")))
         invocation->writes_dependencies = true;
@@ -94,6 +94,8 @@ static void scan_option(Scan *scan, const char *option, const char *value)
         scan_preprocessor_options(scan, option + strlen("-Wp,"));
     else if (match_any(option, PATTERNS("-v", "--verbose")))
         invocation->is_verbose = true;
+    else if (has_prefix(option, "-MJ"))
+        invocation->writes_database = true;
     else if (match(option, "-###"))
         invocation->is_dry_run = true;
     else if (match(option, "--version"))
@@ -104,10 +106,21 @@ static void scan_option(Scan *scan, const char *option, const char *value)
         invocation->asks_for_fingerprint = true;
 }
 
+/* All that follows "--" is a file. */
+static void scan_operands(Scan *scan, char **next, char **end)
+{
+    scan->is_involved = true;
+    words_add(&scan->invocation.arguments, "--");
+    for (; next < end; next++) {
+        scan_input(scan, *next);
+        words_add(&scan->invocation.arguments, *next);
+    }
+}
+
 static Route choose_route(const Scan *scan)
 {
     const char *output = scan->invocation.output;
-    if (scan->stops_before_code || !scan->may_have_source)
+    if (scan->stops_before_code || !scan->may_have_source || !scan->input_count)
         return ROUTE_CLANG;
     bool is_one_object = scan->stops_at_object && scan->input_count == 1 && (!output || (*output && *output != '-'));
     return is_one_object && !scan->is_involved ? ROUTE_ONE_OBJECT : ROUTE_JOBS;
@@ -118,6 +131,10 @@ Invocation invocation_scan(char **next, char **end)
     Scan scan = {0};
     while (next < end) {
         const char *word = *next++;
+        if (match(word, "--")) {
+            scan_operands(&scan, next, end);
+            break;
+        }
         bool wants_value = match_any(word, takes_next_word) || (has_prefix(word, "-X") && word[2]);
         const char *value = wants_value && next < end ? *next++ : NULL;
         const char *for_weft = match(word, "-mllvm") ? value : match(word, "-mllvm=*");
@@ -128,7 +145,7 @@ Invocation invocation_scan(char **next, char **end)
         scan.is_involved |= wants_value && !value;
         if (*word == '-' && word[1])
             scan_option(&scan, word, value);
-        else
+        else if (*word)
             scan_input(&scan, word);
         words_add(&scan.invocation.arguments, word);
         if (value)

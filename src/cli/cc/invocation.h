@@ -13,6 +13,7 @@ typedef struct Invocation {
     Words arguments;     /* For clang. */
     Words mllvm_options; /* For weft, as in "-inline-threshold=50". */
     bool is_verbose, is_dry_run;
+    bool writes_database; /* Of compile commands, by -MJ. */
     bool asks_for_version, asks_for_help, asks_for_fingerprint;
 
     /* For ROUTE_ONE_OBJECT. The strings are those that were scanned. */

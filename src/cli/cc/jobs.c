@@ -2,9 +2,9 @@
 #include "cli/cc/jobs.h"
 
 #include "cli/cc/clang.h"
+#include "cli/cc/patterns.h"
 #include "cli/cc/plan.h"
-#include "cli/cc/process.h"
-#include "cli/cc/text.h"
+#include "cli/process.h"
 
 #include <stdio.h>
 #include <stdlib.h>
@@ -103,6 +103,18 @@ static bool terminal_has_colors(void)
     return isatty(STDERR_FILENO) && terminal && !match(terminal, "dumb") && !(objection && *objection);
 }
 
+/* The driver writes none under -###. */
+static bool write_database(const Words *clang, const Invocation *invocation)
+{
+    Words command = {0};
+    words_add_all(&command, clang);
+    words_add(&command, "-fdriver-only");
+    words_add_all(&command, &invocation->arguments);
+    bool succeeded = run_program(&(Launch){.command = &command}) == 0;
+    words_free(&command);
+    return succeeded;
+}
+
 bool run_jobs(const Words *clang, const Invocation *invocation)
 {
     Words command = {0}, environment = {0};
@@ -129,6 +141,8 @@ bool run_jobs(const Words *clang, const Invocation *invocation)
     /* To a question, such as -dumpmachine, it has printed only the answer. */
     if (succeeded && list.lines.count && !has_banner)
         succeeded = refuse_call("'", clang->items[0], "' is not clang");
+    if (succeeded && invocation->writes_database && !invocation->is_dry_run)
+        succeeded = write_database(clang, invocation);
     succeeded = succeeded && (!list.count || carry_out_all(invocation, &list));
     job_list_free(&list);
     return succeeded;

@@ -2,7 +2,7 @@
  * in the IR as attributes and module flags. Here are those that clang hands to LLVM directly. */
 #include "cli/cc/plan.h"
 
-#include "cli/cc/text.h"
+#include "cli/cc/patterns.h"
 #include "cli/heap.h"
 
 #include <stdio.h>
@@ -22,6 +22,7 @@ static const Translation translations[] = {
     {"-target-cpu", "-mcpu="},
     {"-target-feature", "-default-mattr="},
     {"-mrelocation-model", "-relocation-model="},
+    {"-mcmodel=*", "-code-model="},
     {"-ffunction-sections", "-function-sections"},
     {"-fdata-sections", "-data-sections"},
     {"-fno-unique-section-names", "-unique-section-names=false"},
@@ -67,6 +68,7 @@ static const Refusal refusals[] = {
     {"-fembed-bitcode=all", "-fembed-bitcode"},
     {"-fembed-bitcode=bitcode", "-fembed-bitcode"},
     {"-fembed-bitcode=marker", "-fembed-bitcode-marker"},
+    {"-fjmc", "-fjmc"},
     {"-femulated-tls", "-femulated-tls"},
     {"-exception-model=sjlj", "-fsjlj-exceptions"},
     {"-stack-usage-file", "-fstack-usage"},
@@ -235,6 +237,18 @@ bool plan_choose_options(Plan *plan, const Words *job, const Words *mllvm_option
     return true;
 }
 
+/* Features add up. Of other options, the last holds. */
+static bool is_overridden(const Words *options, size_t place)
+{
+    const char *option = options->items[place];
+    size_t length = strcspn(option, "=");
+    for (size_t i = place + 1; i < options->count && !has_prefix(option, "-default-mattr="); i++) {
+        if (strncmp(options->items[i], option, length) == 0 && strcspn(options->items[i], "=") == length)
+            return true;
+    }
+    return false;
+}
+
 void plan_describe(const Plan *plan, const char *ir_path, Words *command)
 {
     const Destination *destination = &plan->destination;
@@ -243,7 +257,8 @@ void plan_describe(const Plan *plan, const char *ir_path, Words *command)
         words_add(command, "llc");
     for (size_t i = 0; i < plan->options.count; i++) {
         const char *level = match(plan->options.items[i], "-O=*");
-        words_add_joined(command, level ? "-O" : "", level ? level : plan->options.items[i], "");
+        if (!is_overridden(&plan->options, i))
+            words_add_joined(command, level ? "-O" : "", level ? level : plan->options.items[i], "");
     }
     if (destination->remarks_path)
         words_add_joined(command, "-pass-remarks-output=", destination->remarks_path, "");

@@ -1,7 +1,7 @@
 /* cli/cc/remarks.c: colours remarks, and quotes the source under them. */
 #include "cli/cc/remarks.h"
 
-#include "cli/cc/text.h"
+#include "cli/cc/patterns.h"
 #include "cli/report.h"
 
 #include <stdio.h>

@@ -1,7 +1,6 @@
-/* cli/cc/process.c: starts programs without a shell, and cleans up after them. */
-#include "cli/cc/process.h"
+/* cli/process.c: starts programs without a shell, and cleans up after them. */
+#include "cli/process.h"
 
-#include "cli/cc/text.h"
 #include "cli/files.h"
 
 #include <dirent.h>
@@ -22,6 +21,7 @@ extern char **environ;
 static struct {
     char folder[PATH_MAX];
     DIR *entries; /* Opened beforehand, since a handler must not allocate. */
+    unsigned user_count;
     pid_t child;
     const char *child_output;
 } pending;
@@ -43,8 +43,6 @@ static void remove_regular_file(const char *path)
 
 static void remove_folder(void)
 {
-    if (!pending.entries)
-        return;
     rewinddir(pending.entries);
     for (const struct dirent *entry; (entry = readdir(pending.entries));)
         unlinkat(dirfd(pending.entries), entry->d_name, 0);
@@ -64,38 +62,47 @@ static void end_by_signal(int number)
 }
 
 /* A signal that the caller ignores, as nohup does, stays ignored. */
-static void catch_signals(void)
+static void replace_handlers(void (*old)(int), void (*with)(int))
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU, SIGXFSZ};
-    struct sigaction action = {.sa_handler = end_by_signal}, before;
+    struct sigaction action = {.sa_handler = with}, before;
     sigfillset(&action.sa_mask);
     for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler != SIG_IGN)
+        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == old)
             sigaction(fatal[i], &action, NULL);
     }
-    (void)signal(SIGCHLD, SIG_DFL); /* Or there would be no status to wait for. */
 }
 
-bool scratch_create(void)
+static bool make_folder(void)
 {
     const char *parent = getenv("TMPDIR");
     parent = parent && *parent ? parent : P_tmpdir;
-    sigset_t before = block_signals();
-    catch_signals();
     (void)snprintf(pending.folder, sizeof pending.folder, "%s/weft-XXXXXX", parent);
-    if (!mkdtemp(pending.folder) || !(pending.entries = opendir(pending.folder)))
-        report_system_error(parent, "cannot make a temporary folder here");
-    sigprocmask(SIG_SETMASK, &before, NULL);
-    return pending.entries != NULL;
+    pending.entries = mkdtemp(pending.folder) ? opendir(pending.folder) : NULL;
+    if (!pending.entries)
+        return report_system_error(parent, "cannot make a temporary folder");
+    replace_handlers(SIG_DFL, end_by_signal);
+    (void)signal(SIGCHLD, SIG_DFL); /* Or there would be no status to wait for. */
+    return true;
 }
 
-void scratch_remove(void)
+bool scratch_acquire(void)
 {
     sigset_t before = block_signals();
-    remove_folder();
-    if (pending.entries)
+    bool succeeded = pending.user_count || make_folder();
+    pending.user_count += succeeded;
+    sigprocmask(SIG_SETMASK, &before, NULL);
+    return succeeded;
+}
+
+void scratch_release(void)
+{
+    sigset_t before = block_signals();
+    if (--pending.user_count == 0) {
+        remove_folder();
         closedir(pending.entries);
-    pending.entries = NULL;
+        replace_handlers(end_by_signal, SIG_DFL);
+    }
     sigprocmask(SIG_SETMASK, &before, NULL);
 }
 
@@ -155,6 +162,8 @@ static int start(const Launch *launch, char **arguments)
     Words environment = launch->environment ? environment_with(launch->environment) : (Words){0};
     posix_spawn_file_actions_t actions;
     posix_spawn_file_actions_init(&actions);
+    if (launch->input_path)
+        posix_spawn_file_actions_addopen(&actions, STDIN_FILENO, launch->input_path, O_RDONLY, 0);
     if (launch->error_path)
         posix_spawn_file_actions_addopen(&actions, STDERR_FILENO, launch->error_path, O_WRONLY | O_CREAT | O_TRUNC,
                                          S_IRUSR | S_IWUSR);

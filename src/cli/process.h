@@ -1,4 +1,4 @@
-/* cli/cc/process.h: other programs, and the folder for temporary files. Neither outlasts a signal that ends weft. */
+/* cli/process.h: other programs, and the folder for temporary files. Neither outlasts a signal that ends weft. */
 #pragma once
 #include "cli/words.h"
 
@@ -8,16 +8,17 @@ typedef struct ScratchPath {
     char text[PATH_MAX + NAME_MAX];
 } ScratchPath;
 
-/* There is one at a time. Prints an error if it returns false. */
-bool scratch_create(void);
-/* With its files. Does nothing if there is none. */
-void scratch_remove(void);
+/* Makes the folder, unless it is in use already. Prints an error if it returns false. */
+bool scratch_acquire(void);
+/* Follows each success of that. The last removes the folder and its files. */
+void scratch_release(void);
 const char *scratch_folder(void);
 ScratchPath scratch_path(const char *name);
 
 typedef struct Launch {
     const Words *command;
     const Words *environment; /* NAME=VALUE, in addition to weft's own. This and the rest may be null. */
+    const char *input_path;   /* The file that is its standard input. */
     const char *error_path;   /* The file that takes its standard error. */
     const char *output_path;  /* What it writes. It is removed if the program is cut short. */
 } Launch;
