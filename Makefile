@@ -78,6 +78,7 @@ bench: tools-bench all
 	$(PYTHON) bench/shaders/compare --weft $(BUILD)/weft
 	$(BUILD_TARGET) jit_latency
 	$(BUILD)/jit_latency 100000 bench/jit/*.ll
+	$(PYTHON) bench/drjit/compare --library $(BUILD)/libweft-llvm-c.so
 
 lint: tools-lint all
 	$(PYTHON) scripts/lint.py --build $(BUILD)

@@ -49,6 +49,7 @@ SCRIPTS = {
     "nvptx-kernels": ("cuda/check.py", [], ["particles", "scan"]),
     "nvptx-threads": ("random/kernels.py", ["--count=30"], ["--count=2"]),
     "nvptx-csmith": ("random/kernels.py", ["--kind=csmith", "--count=4"], ["--kind=csmith", "--count=1"]),
+    "drjit": ("drjit/check.py", [], ["calls-UInt", "packets-Float"]),
     "basic-shaders": ("shaders/check.py", ["basic"], ["scan", "wave"]),
     "shaders": ("shaders/check.py", ["language", "intrinsics", "resources", "threads", "textures"],
                 ["structs", "templates", "geometry", "structured_layout", "atomics", "wave_loops", "sampling_shapes"]),
