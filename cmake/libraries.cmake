@@ -14,11 +14,12 @@ target_link_libraries(weft_library PUBLIC ${SYSTEM_LIBRARIES})
 set_property(SOURCE src/driver/api.c APPEND PROPERTY COMPILE_DEFINITIONS WEFT_VERSION_TEXT="${PROJECT_VERSION}")
 
 # An archive cannot hide the names that its members share. So they are linked into one object, in which all but the
-# API's can be made local.
+# API's can be made local. Names that a compiler adds, as for a sanitizer, must stay shared with the host.
 set(SEALED_OBJECT ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
 add_custom_command(OUTPUT ${SEALED_OBJECT}
   COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:weft_library> -o ${SEALED_OBJECT}
-  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=weft_* ${SEALED_OBJECT}
+  COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=weft_* --keep-global-symbol=__*
+          --localize-symbol=__jit_debug_* ${SEALED_OBJECT}
   DEPENDS weft_library VERBATIM)
 
 add_library(weft_static STATIC ${SEALED_OBJECT})

@@ -82,7 +82,7 @@ def commands_have_their_names(packages):
     run(prefix / "libexec/weft/llc", "-relocation-model=pic", "-filetype=obj", "primes.bc", cwd=folder)
     run(prefix / "bin/weft-cc", "primes.o", "-o", "primes", cwd=folder)
     for command in [folder / "primes"], [prefix / "libexec/weft/lli", primes]:
-        assert run(*command) == "78498 primes below a million.\n"
+        assert run(*command, cwd=folder) == "78498 primes below a million.\n"
 
 
 def examples_build_with_cmake(packages):
