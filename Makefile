@@ -18,9 +18,10 @@ all:
 	cmake -S . -B $(BUILD) $(CMAKE_FLAGS)
 	$(BUILD_TARGET) all
 
-# Into /usr/local, or PREFIX. DESTDIR is obeyed.
+# Into /usr/local, or PREFIX. DESTDIR is obeyed. Programs find a new library only after ldconfig.
 install: all
 	cmake --install $(BUILD) --strip $(if $(PREFIX),--prefix "$(abspath $(PREFIX))")
+	$(if $(DESTDIR),,@test "$$(id -u)" != 0 || ldconfig)
 
 package: tools-package all
 	cd $(BUILD) && cpack

@@ -21,6 +21,7 @@ SCRIPTS = {
     "program-routes": ("programs/check.py",
                        [RARER_X86_CHECKS, *SMALL_PROGRAMS],
                        ["--checks=O0,llvm-opt", *SMALL_PROGRAMS]),
+    "packages": ("packages/check.py", [], []),
     "scaling": ("scaling/check.py", [], ["--size=800"]),
     "intrinsics": ("intrinsics/check.py", ["--clang=clang-22", "--clang=clang-19", "--clang=clang-14"], []),
     "csmith": ("random/csmith.py", ["--count=20"], ["--count=6"]),

@@ -14,6 +14,7 @@ file(WRITE ${tree}/DEBIAN/control "${control}")
 
 file(REMOVE ${tree}/DEBIAN/postinst ${tree}/DEBIAN/postrm)
 file(WRITE ${tree}/DEBIAN/triggers "activate-noawait ldconfig\n")
+file(WRITE ${tree}/DEBIAN/shlibs "libweft 0 weft (>= ${CPACK_PACKAGE_VERSION})\n") # CPack would warn of libweft-llvm-c.
 
 execute_process(COMMAND chmod -R u=rwX,go=rX ${tree} COMMAND_ERROR_IS_FATAL ANY) # Whatever the umask.
 execute_process(COMMAND dpkg-deb --root-owner-group -Zgzip -z6 --build ${tree} ${CPACK_PACKAGE_FILES}
