@@ -528,6 +528,7 @@ static unsigned instruction_effects(AliasAnalysis *analysis, Value v, const Memo
                    ? wanted
                    : 0;
     case OP_DYNAMIC_ALLOCA: return location->object == v ? wanted & EFFECT_WRITE : 0;
+    case OP_STRICT:
     case OP_STACK_SAVE:
     case OP_LANDING_PAD: return 0;
     case OP_STACK_RESTORE: return func_op(analysis->fn, location->object) == OP_ALLOCA ? 0 : wanted & EFFECT_WRITE;

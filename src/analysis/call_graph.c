@@ -11,17 +11,25 @@ static void add_reference(References *references, Arena *arena, const Global *ta
         VECTOR_PUSH(arena, *references, (Reference){target->index, false});
 }
 
+/* `holder` may be null. */
+static void add_data_references(const Global *holder, References *references, Arena *arena)
+{
+    for (uint32_t i = 0; holder && holder->initializer && i < holder->initializer->reference_count; i++) {
+        add_reference(references, arena, holder->initializer->references[i].target);
+        add_reference(references, arena, holder->initializer->references[i].minus);
+    }
+}
+
 void global_references(const Global *global, References *references, Arena *arena)
 {
     add_reference(references, arena, global->target);
-    for (uint32_t i = 0; global->initializer && i < global->initializer->reference_count; i++) {
-        add_reference(references, arena, global->initializer->references[i].target);
-        add_reference(references, arena, global->initializer->references[i].minus);
-    }
+    add_data_references(global, references, arena);
     const Func *fn = global->body;
     if (!fn)
         return;
     add_reference(references, arena, fn->properties.personality);
+    add_data_references(global->prefix, references, arena);
+    add_data_references(global->prologue, references, arena);
     for (Value v = 1; v < fn->inst_count; v++) {
         if (fn->insts[v].op == OP_GLOBAL && fn->insts[v].uses)
             add_reference(references, arena, fn->insts[v].global);
@@ -67,10 +75,14 @@ static void add_edges(Graph *graph, const Global *global)
     if (global->body) {
         graph->result->nodes[global->index].is_address_taken |= global->signature->convention == CONVENTION_PTX_KERNEL;
         add_body_edges(graph, global->body);
-        return;
     }
     uint32_t first = graph->edges.count;
-    global_references(global, &graph->edges, graph->arena);
+    if (global->body) {
+        add_data_references(global->prefix, &graph->edges, graph->arena);
+        add_data_references(global->prologue, &graph->edges, graph->arena);
+    } else {
+        global_references(global, &graph->edges, graph->arena);
+    }
     for (uint32_t i = first; i < graph->edges.count; i++)
         graph->result->nodes[graph->edges.items[i].target].is_address_taken = true;
 }

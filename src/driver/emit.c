@@ -4,10 +4,12 @@
 #include "driver/observe.h"
 #include "driver/overrides.h"
 #include "driver/pipeline.h"
+#include "driver/requests.h"
 #include "driver/shaders.h"
 #include "lower/lowering.h"
 #include "machine/codegen.h"
 #include "machine/print.h"
+#include "opt/hooks.h"
 #include "shader/shader.h"
 #include "target/text.h"
 #include "llvm/assemble.h"
@@ -79,7 +81,10 @@ static void generate_function(Worker *worker, const Task *task, void *argument)
     if (fn->global->linkage == LINKAGE_AVAILABLE_EXTERNALLY)
         return;
     override_contraction(fn, &worker->compilation->options);
+    add_late_hooks(fn);
     prepare_for_code_generation(worker);
+    if (fn->module->has_diagnosed_calls)
+        diagnose_calls(worker);
     const TextTarget *text = worker->context.target->text;
     PassRun run = pass_begin_required(worker, STAGE_legalize);
     if (text)
@@ -96,6 +101,8 @@ static void generate_function(Worker *worker, const Task *task, void *argument)
         generation->printed[task->number] = text->print_function(fn, &worker->context, &worker->arena);
     else
         generation->functions[task->number] = codegen_function(fn, &worker->context, &options, &worker->arena);
+    if (!text)
+        diagnose_frame(worker, generation->functions[task->number]);
     worker->running_stage = NULL;
     func_release(fn); /* Global.body stays, since other threads ask whether it is a definition. */
 }
@@ -154,8 +161,9 @@ Buffer compilation_emit_code(Compilation *compilation, bool as_assembly)
         prepare_for_jit(compilation);
     if (!as_assembly && compilation_needs_assembler(compilation))
         fail_at(0, "the module's inline assembly needs an assembler: emit assembly text");
+    prepare_requests(compilation);
     FunctionList functions = defined_functions(compilation);
-    Generation generation = {{.writes_text = as_assembly},
+    Generation generation = {{.writes_text = as_assembly, .sections = compilation->options.sections},
                              NEW_ARRAY(&compilation->arena, CompiledFunction *, functions.count),
                              NEW_ARRAY(&compilation->arena, PrintedFunction *, functions.count)};
     run_on_functions(compilation, functions, generate_function, &generation);

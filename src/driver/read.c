@@ -6,6 +6,7 @@
 #include "driver/inheritance.h"
 #include "driver/observe.h"
 #include "driver/overrides.h"
+#include "driver/requests.h"
 #include "driver/target_choice.h"
 #include "hlsl/read.h"
 #include "ir/verify.h"
@@ -150,6 +151,7 @@ static void settle_functions(Compilation *compilation, Global *const *globals, u
             fn->properties.cpu = fn->properties.features = NULL;
         apply_options(fn, &compilation->options, scratch);
         override_function(fn, &compilation->options, scratch);
+        settle_requests(fn, &compilation->options);
     }
     arena_release(scratch, (ArenaMark){0});
 }

@@ -125,7 +125,8 @@ static void run_task(void *context, const Task *task)
 void run_on_functions(Compilation *compilation, FunctionList functions, FunctionJob *job, void *argument)
 {
     const Options *options = &compilation->options;
-    bool has_reports = options_want_remarks(options) || list_has_stage(options->passes, STAGE_print_costs);
+    bool has_reports = compilation->module->may_warn || options_want_remarks(options) ||
+                       list_has_stage(options->passes, STAGE_print_costs);
     Sweep sweep = {compilation, functions, job, argument,
                    has_reports ? NEW_ARRAY(&compilation->arena, Report, functions.count) : NULL};
     module_begin_shared(compilation->module);

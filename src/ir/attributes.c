@@ -103,7 +103,9 @@ const Signature *signature_with_callee_facts(Module *module, const Signature *ca
     size_t size = signature_size(call->count);
     Signature *merged = memcpy(draft_signature(module, &room, call->count), call, size);
     merged->attributes |= callee->attributes & ~body_only;
-    merged->memory |= callee->memory;
+    /* The rounding mode and the exception flags count as hidden memory, whatever the callee was compiled to assume. */
+    merged->memory |=
+        callee->memory & (call->attributes & FUNCTION_STRICTFP ? ~(NO_HIDDEN_READS | NO_HIDDEN_WRITES) : ~0);
     add_parameter_facts(&merged->result, &callee->result);
     for (uint32_t i = 0; i < call->fixed_count; i++)
         add_parameter_facts(&merged->params[i], &callee->params[i]);

@@ -420,6 +420,18 @@ static const char *check_return(const Typing *typing)
     return NULL;
 }
 
+static const char *check_typing(const Typing *typing, const OpInfo *info);
+
+static const char *check_strict(const Typing *typing)
+{
+    Inst plain = *typing->inst;
+    Typing inner = *typing;
+    plain.op = plain.bits & STRICT_OPCODE;
+    inner.inst = &plain;
+    NEEDS(plain.op >= OP_FADD && plain.op <= OP_LROUND, "needs an operation on floats");
+    return check_typing(&inner, &op_infos[plain.op]);
+}
+
 static const char *check_own_rule(const Typing *typing)
 {
     const Inst *inst = typing->inst;
@@ -495,6 +507,9 @@ static const char *check_own_rule(const Typing *typing)
         break;
     case OP_VSCALE:
     case OP_CYCLE_COUNTER: NEEDS(is_scalar_int(result), "must give an integer"); break;
+    case OP_GET_ROUNDING: NEEDS(result == TYPE_I32, "must give an i32"); break;
+    case OP_SET_ROUNDING: NEEDS(first == TYPE_I32 && !result, "needs an i32, and gives nothing"); break;
+    case OP_STRICT: return check_strict(typing);
     case OP_LANDING_PAD: return check_clauses(typing);
     case OP_EH_TYPE_ID: NEEDS(result == TYPE_I32 && is_scalar_pointer(first), "turns a pointer into an i32"); break;
     case OP_SWITCH:

@@ -85,6 +85,7 @@ static void print_data_symbol(Printer *printer, const Global *global)
 {
     static const char *const tls_models[] = {"", " thread_local", " thread_local(localdynamic)",
                                              " thread_local(initialexec)", " thread_local(localexec)"};
+    static const char *const code_models[] = {"", "tiny", "small", "kernel", "medium", "large"};
     print_name(printer, "@", global->name);
     print_text(printer, " =");
     print_linkage(printer, global);
@@ -102,7 +103,11 @@ static void print_data_symbol(Printer *printer, const Global *global)
             print_type(printer, global->value_type ? global->value_type : TYPE_I8);
         print_text(printer, is_undefined ? " undef" : "");
         print_placement(printer, global, ",");
+        if (global->code_model)
+            PRINT_FORMAT(printer, ", code_model \"%s\"", code_models[global->code_model]);
     }
+    if (global->requests)
+        print_requests(printer, global, NULL);
     print_text(printer, "\n");
 }
 
@@ -138,6 +143,8 @@ static void print_prototype(Printer *printer, const Global *global, const Signat
         print_entry_attributes(printer, global);
         print_function_properties(printer, &printer->fn->properties);
     }
+    if (global->requests || (is_definition && printer->fn->properties.forbids_jump_tables))
+        print_requests(printer, global, is_definition ? &printer->fn->properties : NULL);
     group_attributes(printer, start);
 }
 
@@ -198,6 +205,14 @@ static void print_block(Printer *printer, Block b, LoopNotes *notes)
     }
 }
 
+static void print_function_data(Printer *printer, const char *keyword, const Global *data)
+{
+    if (!data)
+        return;
+    print_text(printer, keyword);
+    print_initializer(printer, data);
+}
+
 static void print_definition(Printer *printer, const Func *fn)
 {
     printer->fn = fn;
@@ -210,9 +225,12 @@ static void print_definition(Printer *printer, const Func *fn)
     print_text(printer, "define");
     print_prototype(printer, fn->global, fn->signature, true);
     print_placement(printer, fn->global, "");
+    print_function_data(printer, " prefix ", fn->global->prefix);
+    print_function_data(printer, " prologue ", fn->global->prologue);
     if (fn->properties.personality)
         print_name(printer, " personality ptr @", fn->properties.personality->name);
     print_subprogram_attachment(printer);
+    print_section_prefix_attachment(printer, fn->global);
     print_text(printer, " {\n");
     LoopNotes notes = {0};
     FOR_EACH_BLOCK(fn, b)

@@ -2,6 +2,7 @@
 #include "llvm/printer.h"
 
 #include "llvm/launch_bounds.h"
+#include "llvm/request_names.h"
 
 #include <inttypes.h>
 
@@ -99,6 +100,20 @@ static void print_memory_promises(Printer *printer, unsigned memory)
     print_text(printer, ")");
 }
 
+/* Nothing if a parameter that it named has gone. */
+static void print_allocated_size(Printer *printer, const Signature *signature)
+{
+    uint32_t size = 0, count = 0;
+    for (uint32_t i = 0; i < signature->count; i++) {
+        size = signature->params[i].attributes & PARAM_ALLOCATED_SIZE ? i + 1 : size;
+        count = signature->params[i].attributes & PARAM_ALLOCATED_COUNT ? i + 1 : count;
+    }
+    if (size && count)
+        PRINT_FORMAT(printer, " allocsize(%u,%u)", size - 1, count - 1);
+    else if (size && !(signature->result.attributes & PARAM_ALLOCATED_COUNT))
+        PRINT_FORMAT(printer, " allocsize(%u)", size - 1);
+}
+
 void print_function_attributes(Printer *printer, const Signature *signature, const Signature *implied, bool is_call)
 {
     static const AttributeName names[] = {
@@ -112,6 +127,7 @@ void print_function_attributes(Printer *printer, const Signature *signature, con
         {FUNCTION_MUSTPROGRESS, "mustprogress"},
         {FUNCTION_NAKED, "naked"},
         {FUNCTION_NOBUILTIN, "nobuiltin"},
+        {FUNCTION_NOCF_CHECK, "nocf_check"},
         {FUNCTION_NODUPLICATE, "noduplicate"},
         {FUNCTION_NOFREE, "nofree"},
         {FUNCTION_NOIMPLICITFLOAT, "noimplicitfloat"},
@@ -141,6 +157,8 @@ void print_function_attributes(Printer *printer, const Signature *signature, con
     if (attributes & FUNCTION_HOT)
         attributes &= ~(uint32_t)FUNCTION_COLD;
     print_named_bits(printer, attributes, names, COUNT_OF(names));
+    if (signature->result.attributes & ~(implied ? implied->result.attributes : 0) & PARAM_ALLOCATED_SIZE)
+        print_allocated_size(printer, signature);
     if (signature->memory & ~(implied ? implied->memory : 0))
         print_memory_promises(printer, signature->memory);
 }
@@ -163,6 +181,25 @@ static void print_launch_bounds(Printer *printer, const LaunchBounds *bounds)
         for (uint32_t dimension = 1; dimension < bound_names[i].dimension_count && numbers[dimension]; dimension++)
             PRINT_FORMAT(printer, ",%u", numbers[dimension]);
         print_text(printer, "\"");
+    }
+}
+
+void print_requests(Printer *printer, const Global *global, const FuncProperties *properties)
+{
+    CodeRequests requests = *global_requests(global);
+    requests.forbids_jump_tables |= properties && properties->forbids_jump_tables;
+    for (const RequestName *name = attribute_requests; name->name; name++) {
+        if (name->form == FORM_OF_TEXT) {
+            print_string_attribute(printer, name->name, *request_text(&requests, name));
+            continue;
+        }
+        uint32_t number = *request_number(&requests, name);
+        if (number && name->form == FORM_OF_NUMBER)
+            PRINT_FORMAT(printer, " \"%s\"=\"%u\"", name->name, number - name->bias);
+        else if (number && name->form != FORM_OF_WISH)
+            print_string_attribute(printer, name->name, name->choices ? name->choices[number - 1] : "true");
+        else if (number == WISH_YES)
+            PRINT_FORMAT(printer, " \"%s\"", name->name);
     }
 }
 

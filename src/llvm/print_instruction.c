@@ -482,6 +482,10 @@ bool print_instruction(Printer *printer, Value v)
         respelled.flags = FLAG_VOLATILE;
         inst = &respelled;
     }
+    if (inst->op == OP_STRICT) {
+        print_strict_operation(printer, v);
+        return true;
+    }
     if (op_is_histogram(inst->op) && !printer->is_dump)
         return print_histogram(printer, v);
     if (!printer->is_dump && print_scalable_access(printer, v))

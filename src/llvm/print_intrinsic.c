@@ -40,6 +40,8 @@ static const char *overloaded_types(unsigned op)
     case OP_LOADED_BYTES:
     case OP_RETURN_ADDRESS:
     case OP_CYCLE_COUNTER:
+    case OP_GET_ROUNDING:
+    case OP_SET_ROUNDING:
     case OP_TRAP:
     case OP_DEBUG_TRAP: return "";
     default: return op_infos[op].typing == TYPING_CAST || op_infos[op].typing == TYPING_THREE_WAY ? "r0" : "0";

@@ -1,5 +1,6 @@
 /* llvm/print_metadata.c: rebuilds metadata nodes from weft's records. Nodes with equal text are printed once. */
 #include "llvm/printer.h"
+#include "llvm/request_names.h"
 
 #include <inttypes.h>
 
@@ -265,17 +266,60 @@ static void add_module_flag(Printer *printer, Buffer *list, unsigned behaviour, 
                       FORMAT_NODE(printer, "!{i32 %u, !\"%s\", i32 %u}", behaviour, name, value));
 }
 
+static const char *string_operand(Printer *printer, const char *text)
+{
+    Buffer quoted = new_node_text(printer);
+    buffer_byte(&quoted, '!');
+    print_string(&quoted, text, strlen(text));
+    return arena_string(printer->arena, (const char *)quoted.bytes, quoted.size);
+}
+
+/* Null if the module lacks the flag. */
+static const char *flag_operand(Printer *printer, const RequestName *name)
+{
+    const ModuleRequests *requests = &printer->module->requests;
+    if (name->form == FORM_OF_TEXT)
+        return *request_text(requests, name) ? string_operand(printer, *request_text(requests, name)) : NULL;
+    const uint32_t *number = request_number(requests, name);
+    if (!*number || name->choices)
+        return *number ? string_operand(printer, name->choices[*number - 1]) : NULL;
+    if (number == &requests->large_data_threshold)
+        return arena_format(printer->arena, "i64 %u", *number - name->bias);
+    return arena_format(printer->arena, "i32 %d", (int32_t)(*number - name->bias));
+}
+
+static void add_requesting_flags(Printer *printer, Buffer *list)
+{
+    for (const RequestName *name = flag_requests; name->name; name++) {
+        const char *operand = flag_operand(printer, name);
+        if (operand)
+            buffer_format(list, "%s!%u", list->size ? ", " : "",
+                          FORMAT_NODE(printer, "!{i32 %u, !\"%s\", %s}", name->merge, name->name, operand));
+    }
+}
+
+static void print_producers(Printer *printer)
+{
+    const Module *module = printer->module;
+    for (uint32_t i = 0; i < module->producers.count; i++)
+        PRINT_FORMAT(printer, "%s!%u%s", i ? ", " : "\n!llvm.ident = !{",
+                     FORMAT_NODE(printer, "!{%s}", string_operand(printer, module->producers.items[i])),
+                     i + 1 == module->producers.count ? "}\n" : "");
+}
+
+void print_section_prefix_attachment(Printer *printer, const Global *function)
+{
+    const char *prefix = global_requests(function)->section_prefix;
+    if (prefix)
+        PRINT_FORMAT(printer, " !section_prefix !%u",
+                     FORMAT_NODE(printer, "!{!\"section_prefix\", %s}", string_operand(printer, prefix)));
+}
+
 void print_module_metadata(Printer *printer)
 {
-    enum {
-        MERGE_ERROR = 1,
-        MERGE_WARNING = 2,
-        MERGE_OVERRIDE = 4,
-        MERGE_MAX = 7,
-        MERGE_MIN = 8,
-        DEBUG_INFO_VERSION = 3
-    };
+    enum { DEBUG_INFO_VERSION = 3 };
     Buffer flags = new_node_text(printer);
+    add_requesting_flags(printer, &flags);
     add_module_flag(printer, &flags, MERGE_MIN, "PIC Level", printer->module->pic_level);
     add_module_flag(printer, &flags, MERGE_MAX, "PIE Level", printer->module->pie_level);
     add_module_flag(printer, &flags, MERGE_ERROR, "SemanticInterposition", printer->module->has_semantic_interposition);
@@ -289,6 +333,7 @@ void print_module_metadata(Printer *printer)
     }
     if (flags.size)
         PRINT_FORMAT(printer, "\n!llvm.module.flags = !{%.*s}\n", (int)flags.size, (const char *)flags.bytes);
+    print_producers(printer);
     if (printer->metadata.size)
         print_text(printer, "\n");
     buffer_append(printer->out, printer->metadata.bytes, printer->metadata.size);

@@ -65,6 +65,8 @@ void print_parameter_attributes(Printer *printer, const Signature *owner, const 
 void print_function_attributes(Printer *printer, const Signature *signature, const Signature *implied, bool is_call);
 /* Nothing if `value` is null. */
 void print_string_attribute(Printer *printer, const char *key, const char *value);
+/* `properties` is null for a variable or a declaration. */
+void print_requests(Printer *printer, const Global *global, const FuncProperties *properties);
 void print_function_properties(Printer *printer, const FuncProperties *properties);
 void print_function_type(Printer *printer, const Signature *signature);
 
@@ -76,6 +78,7 @@ void print_entry_attributes(Printer *printer, const Global *function);
 void print_constant_buffers(Printer *printer);
 
 /* print_metadata.c. Attachments begin with a comma. */
+void print_section_prefix_attachment(Printer *printer, const Global *function);
 void print_subprogram_attachment(Printer *printer);
 void print_location_attachment(Printer *printer, Value v);
 void print_access_attachments(Printer *printer, const Inst *inst);
@@ -119,6 +122,9 @@ bool needs_declaration(Printer *printer, const char *name, size_t length);
 void print_scalable_operation(Printer *printer, Value v);
 /* False, with nothing printed, unless it is an access whose intrinsic llc 22 gets wrong. */
 bool print_scalable_access(Printer *printer, Value v);
+
+/* print_strict.c */
+void print_strict_operation(Printer *printer, Value v);
 
 /* print_histogram.c: as print_instruction. */
 bool print_histogram(Printer *printer, Value v);

@@ -4,6 +4,7 @@
 #include "llvm/bitcode/read_bitcode.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/link.h"
+#include "llvm/import/requests.h"
 #include "llvm/text/read_text.h"
 
 typedef struct ReadJob {
@@ -39,6 +40,7 @@ void llvm_end_import(Importer *importer)
 {
     const LinkOptions *link = importer->options->link;
     const Module *module = importer->module;
+    finish_requests(importer);
     if (link)
         link_finish(importer);
     if (imports_for_directx(importer))

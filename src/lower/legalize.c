@@ -3,6 +3,7 @@
  * A function that needs nothing costs one pass over its array of instructions. See legalizer.h for the method. */
 #include "ir/effects.h"
 #include "lower/legalizer.h"
+#include "opt/memory/object_sizes.h"
 
 const PassContext *lowering_context(const Builder *builder)
 {
@@ -70,8 +71,10 @@ static Value lower_instruction(Legalizer *self, Value v)
     case OP_EXPECT: return inst.args[0];
     case OP_LOAD_AHEAD: return build_load(&self->builder, inst.type, inst.args[0], inst.detail, inst.access);
     case OP_IS_CONSTANT: return integer(self, TYPE_I1, value_is_number(self->fn, inst.args[0]));
-    case OP_OBJECT_SIZE:
-        return integer(self, inst.type, value_is_zero(self->fn, func_operand(self->fn, v, 1)) ? -1 : 0);
+    case OP_OBJECT_SIZE: return bound_object_size(self->fn, v);
+    case OP_GET_ROUNDING:
+    case OP_SET_ROUNDING:
+    case OP_STRICT: return lower_strict(self, &inst);
     case OP_ASSUME:
     case OP_SCOPE_BEGIN:
     case OP_VA_END: return done(self);

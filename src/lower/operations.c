@@ -139,7 +139,10 @@ static Standing standing_of(const Legalizer *self, const Inst *inst)
     case OP_EXPECT:
     case OP_IS_CONSTANT:
     case OP_OBJECT_SIZE:
+    case OP_STRICT:
     case OP_VA_END: return NEVER_LEGAL;
+    case OP_GET_ROUNDING:
+    case OP_SET_ROUNDING: return legal_if(self->lowering->has_float_environment);
     default: break;
     }
     if (inst->op >= OP_CALL)

@@ -271,7 +271,7 @@ static uint32_t bit_test_length(const Search *search, const Range *ranges, uint3
 /* Likewise for a table: the longest run in which one value in ten is a case, or two in five if size matters. */
 static uint32_t table_length(const Search *search, const Range *ranges, uint32_t count)
 {
-    if (!search->self->lowering->has_jump_tables)
+    if (!search->self->lowering->has_jump_tables || search->self->fn->properties.forbids_jump_tables)
         return 0;
     uint64_t cases = 0, entries_per_two_cases = search->self->context->for_size ? 5 : 20;
     uint32_t best = 0;

@@ -48,6 +48,11 @@ static void lay_out_blocks(MachineFunction *function)
         function->target->emission->polish(function);
 }
 
+uint64_t codegen_frame_size(const CompiledFunction *function)
+{
+    return function->frame_size;
+}
+
 CompiledFunction *codegen_function(Func *fn, const PassContext *context, const CodegenOptions *options, Arena *arena)
 {
     if (context->level != LEVEL_O0) {

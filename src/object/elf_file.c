@@ -197,12 +197,13 @@ static void write_section(ElfFile *file, const Section *section)
     const SectionTraits *traits = &section->traits;
     unsigned word = file->word;
     uint32_t group_flag = traits->group ? SHF_GROUP : 0, name = relocations_name(file, traits->name);
+    uint32_t link = traits->flags & SHF_LINK_ORDER ? section->owner->section->index : 0;
     uint64_t offset = align_file(file, MIN(section->alignment, 16));
     if (traits->type != SHT_NOBITS)
         buffer_append(&file->out, section->contents.bytes, section->contents.size);
     add_header(file,
-               (SectionHeader){name + (uint32_t)strlen(RELOCATIONS_PREFIX), traits->type, traits->flags | group_flag, 0,
-                               0, section->alignment, traits->entry_size, offset, section->contents.size});
+               (SectionHeader){name + (uint32_t)strlen(RELOCATIONS_PREFIX), traits->type, traits->flags | group_flag,
+                               link, 0, section->alignment, traits->entry_size, offset, section->contents.size});
     if (!section->relocations.count)
         return;
     offset = align_file(file, word);

@@ -1,8 +1,9 @@
-/* object/globals.c: chooses symbols and sections for globals, and writes variables, constructors and aliases. */
+/* object/globals.c: chooses symbols for globals, and writes variables, constructors and aliases. */
 #include "object/globals.h"
 
+#include "object/text.h"
+
 enum { DEFAULT_PRIORITY = 65535 };
-enum { CODE = SHF_ALLOC | SHF_EXECINSTR, READ_ONLY = SHF_ALLOC, WRITABLE = SHF_ALLOC | SHF_WRITE };
 
 const char *global_symbol_prefix(const Global *global)
 {
@@ -54,136 +55,11 @@ Group *module_object_group(ModuleObject *output, const Global *global)
     return group;
 }
 
-/* Sections. */
-
-static bool is_all_zero(const Initializer *contents)
-{
-    if (contents->reference_count)
-        return false;
-    for (uint64_t i = 0; contents->bytes && i < contents->size; i++) {
-        if (contents->bytes[i])
-            return false;
-    }
-    return true;
-}
-
-static bool needs_loader(const Initializer *contents)
-{
-    for (uint32_t i = 0; i < contents->reference_count; i++) {
-        if (!contents->references[i].minus)
-            return true;
-    }
-    return false;
-}
-
-/* The size of its characters if it is a string whose only zero is its last; otherwise 0. */
-static uint32_t character_size(const Module *module, const Global *global)
-{
-    const Initializer *contents = global->initializer;
-    if (type_kind(global->value_type) != KIND_ARRAY || !contents->bytes || !contents->size)
-        return 0;
-    Type element = type_member(module, global->value_type, 0);
-    if (element != TYPE_I8 && element != TYPE_I16 && element != TYPE_I32)
-        return 0;
-    uint32_t size = type_width(element) / 8;
-    for (uint64_t offset = 0; offset < contents->size; offset += size) {
-        bool is_zero = true;
-        for (uint32_t i = 0; i < size; i++)
-            is_zero &= !contents->bytes[offset + i];
-        if (is_zero)
-            return offset + size == contents->size ? size : 0;
-    }
-    return 0;
-}
-
-SectionTraits section_for_constant(uint64_t size, uint32_t alignment)
-{
-    static const char *const names[] = {".rodata.cst4", ".rodata.cst8", ".rodata.cst16", ".rodata.cst32",
-                                        ".rodata.cst64"};
-    if (size < 4 || size > 64 || !is_power_of_two(size) || alignment > size)
-        return (SectionTraits){".rodata", NULL, SHT_PROGBITS, READ_ONLY, 0};
-    return (SectionTraits){names[log2_floor(size) - 2], NULL, SHT_PROGBITS, READ_ONLY | SHF_MERGE, (uint32_t)size};
-}
-
-static SectionTraits mergeable_section(ModuleObject *output, const Global *global)
-{
-    uint32_t size = character_size(output->module, global);
-    if (!size || global->alignment < size)
-        return section_for_constant(global->initializer->size, global->alignment);
-    const char *name = global->alignment == 1
-                           ? ".rodata.str1.1"
-                           : arena_format(output->object->arena, ".rodata.str%u.%u", size, global->alignment);
-    return (SectionTraits){name, NULL, SHT_PROGBITS, READ_ONLY | SHF_MERGE | SHF_STRINGS, size};
-}
-
-static bool has_name_or_prefix(const char *name, const char *known)
-{
-    size_t length = strlen(known);
-    return !strncmp(name, known, length) && (!name[length] || name[length] == '.');
-}
-
-/* The sections whose names fix their kinds, for the linker and the assemblers alike. */
-static const SectionTraits known_sections[] = {
-    {".text", NULL, SHT_PROGBITS, CODE, 0},
-    {".rodata", NULL, SHT_PROGBITS, READ_ONLY, 0},
-    {".data.rel.ro", NULL, SHT_PROGBITS, WRITABLE, 0},
-    {".data", NULL, SHT_PROGBITS, WRITABLE, 0},
-    {".bss", NULL, SHT_NOBITS, WRITABLE, 0},
-    {".tdata", NULL, SHT_PROGBITS, WRITABLE | SHF_TLS, 0},
-    {".tbss", NULL, SHT_NOBITS, WRITABLE | SHF_TLS, 0},
-    {".init_array", NULL, SHT_INIT_ARRAY, WRITABLE, 0},
-    {".fini_array", NULL, SHT_FINI_ARRAY, WRITABLE, 0},
-    {".preinit_array", NULL, SHT_PREINIT_ARRAY, WRITABLE, 0},
-    {".note", NULL, SHT_NOTE, READ_ONLY, 0},
-};
-enum { TEXT, RODATA, RELOCATED_RODATA, DATA, BSS, THREAD_DATA, THREAD_BSS };
-
-static SectionTraits usual_section(ModuleObject *output, const Global *global)
-{
-    if (global->kind == GLOBAL_FUNCTION)
-        return known_sections[TEXT];
-    const Initializer *contents = global->initializer;
-    if (global->tls_model)
-        return known_sections[is_all_zero(contents) ? THREAD_BSS : THREAD_DATA];
-    if (!global->is_constant)
-        return known_sections[is_all_zero(contents) ? BSS : DATA];
-    if (needs_loader(contents))
-        return known_sections[RELOCATED_RODATA];
-    bool may_merge = global->unnamed_address == ADDRESS_UNNAMED && global_is_local(global) && !global->comdat &&
-                     !global->section && !contents->reference_count && !output->is_retained[global->index];
-    return may_merge ? mergeable_section(output, global) : known_sections[RODATA];
-}
-
-static SectionTraits section_of(ModuleObject *output, const Global *global)
-{
-    SectionTraits traits = usual_section(output, global);
-    if (global->section) {
-        bool fits_without_bytes =
-            traits.type == SHT_NOBITS || (global->initializer && is_all_zero(global->initializer));
-        traits.name = global->section;
-        traits.type = SHT_PROGBITS;
-        for (size_t i = 0; i < COUNT_OF(known_sections); i++) {
-            const SectionTraits *known = &known_sections[i];
-            if (!has_name_or_prefix(global->section, known->name))
-                continue;
-            traits.type = known->type;
-            traits.flags |= known->flags;
-            break;
-        }
-        if (traits.type == SHT_NOBITS && !fits_without_bytes)
-            fail_at(global->position, "'%s' is in section '%s', which can only hold zeros", global->name, traits.name);
-    }
-    traits.flags |= output->is_retained[global->index] ? SHF_GNU_RETAIN : 0;
-    traits.group = module_object_group(output, global);
-    return traits;
-}
-
 Symbol *module_object_define(ModuleObject *output, const Global *global, uint32_t alignment)
 {
     Symbol *symbol = module_object_symbol(output, global);
-    SectionTraits traits = section_of(output, global);
     symbol->type = global->kind == GLOBAL_FUNCTION ? STT_FUNC : global->tls_model ? STT_TLS : STT_OBJECT;
-    object_switch_to(output->object, &traits);
+    module_object_enter(output, global);
     object_align(output->object, alignment);
     object_define(output->object, symbol);
     return symbol;
@@ -199,6 +75,24 @@ static void write_range(Object *object, const Initializer *contents, uint64_t st
         object_zeros(object, end - start);
 }
 
+void module_object_write_contents(ModuleObject *output, const Global *variable)
+{
+    Object *object = output->object;
+    const Initializer *contents = variable->initializer;
+    uint64_t written = 0;
+    for (uint32_t i = 0; i < contents->reference_count; i++) {
+        const DataReference *reference = &contents->references[i];
+        if (!is_power_of_two(reference->size) || reference->size > 8)
+            fail_at(variable->position, "'%s' holds an address in %u bytes", variable->name, reference->size);
+        write_range(object, contents, written, reference->offset);
+        Symbol *target = module_object_symbol(output, reference->target);
+        Symbol *minus = reference->minus ? module_object_symbol(output, reference->minus) : NULL;
+        object_reference(object, reference->size, target, minus, reference->addend);
+        written = reference->offset + reference->size;
+    }
+    write_range(object, contents, written, contents->size);
+}
+
 static void write_variable(ModuleObject *output, const Global *global)
 {
     Object *object = output->object;
@@ -211,18 +105,7 @@ static void write_variable(ModuleObject *output, const Global *global)
         return;
     }
     Symbol *symbol = module_object_define(output, global, global->alignment);
-    uint64_t written = 0;
-    for (uint32_t i = 0; i < contents->reference_count; i++) {
-        const DataReference *reference = &contents->references[i];
-        if (!is_power_of_two(reference->size) || reference->size > 8)
-            fail_at(global->position, "'%s' holds an address in %u bytes", global->name, reference->size);
-        write_range(object, contents, written, reference->offset);
-        Symbol *target = module_object_symbol(output, reference->target);
-        Symbol *minus = reference->minus ? module_object_symbol(output, reference->minus) : NULL;
-        object_reference(object, reference->size, target, minus, reference->addend);
-        written = reference->offset + reference->size;
-    }
-    write_range(object, contents, written, contents->size);
+    module_object_write_contents(output, global);
     object_end(object, symbol);
 }
 
@@ -246,8 +129,8 @@ static void write_structors(ModuleObject *output, const Global *list, const char
             memcpy(&priority, contents->bytes + function->offset - word, sizeof priority);
         const char *name =
             priority >= DEFAULT_PRIORITY ? section : arena_format(object->arena, "%s.%05u", section, priority);
-        object_switch_to(object,
-                         &(SectionTraits){name, key ? module_object_group(output, key) : NULL, type, WRITABLE, 0});
+        object_switch_to(object, &(SectionTraits){name, key ? module_object_group(output, key) : NULL, type,
+                                                  SHF_ALLOC | SHF_WRITE, 0});
         object_align(object, word);
         object_reference(object, word, module_object_symbol(output, function->target), NULL, function->addend);
     }
@@ -310,6 +193,36 @@ static bool is_emitted(const Global *global)
            !(global->linkage == LINKAGE_APPENDING && !strncmp(global->name, "llvm.", strlen("llvm.")));
 }
 
+/* The linker gives the program a feature only if every object's note has it. */
+static void write_feature_note(Object *object, uint32_t bits)
+{
+    enum { PROPERTY_SIZE = 16 };
+    object_switch_to(object, &(SectionTraits){".note.gnu.property", NULL, SHT_NOTE, SHF_ALLOC, 0});
+    object_align(object, 8);
+    object_integer(object, sizeof "GNU", 4);
+    object_integer(object, PROPERTY_SIZE, 4);
+    object_integer(object, NT_GNU_PROPERTY_TYPE_0, 4);
+    object_bytes(object, "GNU", sizeof "GNU");
+    object_integer(object, object->format->feature_property, 4);
+    object_integer(object, sizeof bits, 4);
+    object_integer(object, bits, 8); /* With its padding. */
+}
+
+static void write_notes(Object *object, const Module *module)
+{
+    uint32_t features = object->format->feature_bits ? object->format->feature_bits(module) : 0;
+    if (features)
+        write_feature_note(object, features);
+    for (uint32_t i = 0; i < module->producers.count; i++) {
+        if (object->is_text) {
+            text_producer(object, module->producers.items[i]);
+            continue;
+        }
+        object_switch_to(object, &(SectionTraits){".comment", NULL, SHT_PROGBITS, SHF_MERGE | SHF_STRINGS, 1});
+        object_bytes(object, module->producers.items[i], strlen(module->producers.items[i]) + 1);
+    }
+}
+
 void module_object_write_data(ModuleObject *output)
 {
     const Module *module = output->module;
@@ -332,4 +245,5 @@ void module_object_write_data(ModuleObject *output)
         write_structors(output, constructors, ".init_array", SHT_INIT_ARRAY);
     if (destructors)
         write_structors(output, destructors, ".fini_array", SHT_FINI_ARRAY);
+    write_notes(output->object, module);
 }

@@ -32,15 +32,16 @@ Symbol *object_new_symbol(Object *object, const char *prefix, const char *name)
     return symbol;
 }
 
-static Section *find_section(Object *object, const SectionTraits *traits)
+static Section *find_section(Object *object, const SectionTraits *traits, const Symbol *owner)
 {
-    uint64_t key = hash_mix(hash_bytes(traits->name, strlen(traits->name)), (uintptr_t)traits->group) >> 1;
+    uint64_t key =
+        hash_mix(hash_bytes(traits->name, strlen(traits->name)), (uintptr_t)traits->group + (uintptr_t)owner) >> 1;
     uint64_t *newest = int_map_slot(object->arena, &object->section_numbers, key);
     bool name_is_taken = false;
     for (uint32_t number = (uint32_t)*newest; number; number = object->sections.items[number - 1]->next_with_hash) {
         Section *section = object->sections.items[number - 1];
         const SectionTraits *known = &section->traits;
-        if (known->group != traits->group || strcmp(known->name, traits->name))
+        if (known->group != traits->group || section->owner != owner || strcmp(known->name, traits->name))
             continue;
         if (known->type == traits->type && known->flags == traits->flags && known->entry_size == traits->entry_size)
             return section;
@@ -49,13 +50,14 @@ static Section *find_section(Object *object, const SectionTraits *traits)
 
     Section *section = NEW(object->arena, Section);
     section->traits = *traits;
+    section->owner = owner;
     section->contents.arena = object->arena;
     section->alignment = 1;
     section->symbol = (Symbol){.name = "", .type = STT_SECTION, .is_defined = true, .section = section};
     section->next_with_hash = (uint32_t)*newest;
     VECTOR_PUSH(object->arena, object->sections, section);
     *newest = object->sections.count;
-    if (name_is_taken || traits->flags & SHF_GNU_RETAIN)
+    if (name_is_taken || owner || traits->flags & SHF_GNU_RETAIN)
         section->unique_number = object->sections.count;
     Group *group = traits->group;
     if (group && !group->members.count)
@@ -67,7 +69,12 @@ static Section *find_section(Object *object, const SectionTraits *traits)
 
 void object_switch_to(Object *object, const SectionTraits *traits)
 {
-    Section *section = find_section(object, traits);
+    object_switch_to_own(object, traits, NULL);
+}
+
+void object_switch_to_own(Object *object, const SectionTraits *traits, const Symbol *owner)
+{
+    Section *section = find_section(object, traits, owner);
     if (object->is_text && section != object->current)
         text_switch_to(object, section);
     object->current = section;

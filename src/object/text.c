@@ -80,8 +80,8 @@ void text_switch_to(Object *object, const Section *section)
     static const struct {
         uint32_t flag;
         char letter;
-    } letters[] = {{SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'}, {SHF_MERGE, 'M'},
-                   {SHF_STRINGS, 'S'}, {SHF_TLS, 'T'},   {SHF_GNU_RETAIN, 'R'}};
+    } letters[] = {{SHF_ALLOC, 'a'},   {SHF_WRITE, 'w'}, {SHF_EXECINSTR, 'x'},  {SHF_MERGE, 'M'},
+                   {SHF_STRINGS, 'S'}, {SHF_TLS, 'T'},   {SHF_GNU_RETAIN, 'R'}, {SHF_LINK_ORDER, 'o'}};
     Buffer *out = &object->text;
     const SectionTraits *traits = &section->traits;
     buffer_text(out, "\t.section\t");
@@ -94,10 +94,15 @@ void text_switch_to(Object *object, const Section *section)
         if (traits->flags & letters[i].flag)
             buffer_byte(out, (uint8_t)letters[i].letter);
     }
+    buffer_text(out, traits->flags & object->format->large_data_flag ? "l" : "");
     buffer_text(out, traits->group ? "G\",@" : "\",@");
     buffer_text(out, section_type_name(traits->type));
     if (traits->flags & SHF_MERGE)
         buffer_format(out, ",%u", traits->entry_size);
+    if (traits->flags & SHF_LINK_ORDER) {
+        buffer_byte(out, ',');
+        text_symbol(out, section->owner);
+    }
     if (traits->group) {
         buffer_byte(out, ',');
         text_name(out, NULL, traits->group->name, 0);
@@ -234,6 +239,13 @@ void text_value(Object *object, unsigned size, const Symbol *target, const Symbo
     static const char *const directives[] = {"\t.byte\t", "\t.short\t", "\t.long\t", "\t.quad\t"};
     buffer_text(&object->text, directives[log2_floor(size)]);
     write_sum(&object->text, target, minus, addend);
+}
+
+void text_producer(Object *object, const char *producer)
+{
+    buffer_text(&object->text, "\t.ident\t");
+    write_string(&object->text, (const uint8_t *)producer, strlen(producer));
+    buffer_byte(&object->text, '\n');
 }
 
 void text_declare_undefined_symbols(Object *object)

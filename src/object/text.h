@@ -20,4 +20,5 @@ void text_bytes(Object *object, const uint8_t *bytes, uint64_t size);
 void text_zeros(Object *object, uint64_t size);
 /* Either symbol may be null. */
 void text_value(Object *object, unsigned size, const Symbol *target, const Symbol *minus, int64_t addend);
+void text_producer(Object *object, const char *producer);
 void text_declare_undefined_symbols(Object *object);

@@ -13,6 +13,7 @@ enum {
     FRAME_DEFINE = 0x0c,
     FRAME_DEFINE_OFFSET = 0x0e,
     FRAME_SAVE_EXTENDED = 0x11,
+    FRAME_TOGGLE_SIGNING = 0x2d,
     FRAME_ADVANCE = 0x40,
     FRAME_SAVE = 0x80,
     FRAME_RESTORE = 0xc0,
@@ -26,6 +27,10 @@ void unwind_print_step(Buffer *out, UnwindStep step)
                                              [UNWIND_SET_FRAME_OFFSET] = "\t.cfi_def_cfa_offset ",
                                              [UNWIND_SAVE] = "\t.cfi_offset ",
                                              [UNWIND_RESTORE] = "\t.cfi_restore "};
+    if (step.action == UNWIND_TOGGLE_SIGNING) {
+        buffer_text(out, "\t.cfi_negate_ra_state\n");
+        return;
+    }
     buffer_text(out, directives[step.action]);
     if (step.action != UNWIND_SET_FRAME_OFFSET)
         buffer_decimal(out, step.dwarf_register);
@@ -48,7 +53,9 @@ void unwind_encode_step(Buffer *out, UnwindStep step, uint32_t advance)
 
     bool is_small = step.dwarf_register < SMALL_OPERAND_LIMIT;
     ASSERT(step.action != UNWIND_SAVE || step.offset % OFFSET_UNIT == 0);
-    if (step.action == UNWIND_SET_FRAME_OFFSET) {
+    if (step.action == UNWIND_TOGGLE_SIGNING) {
+        buffer_byte(out, FRAME_TOGGLE_SIGNING);
+    } else if (step.action == UNWIND_SET_FRAME_OFFSET) {
         buffer_byte(out, FRAME_DEFINE_OFFSET);
         dwarf_unsigned(out, (uint64_t)step.offset);
     } else if (step.action == UNWIND_SET_FRAME) {
@@ -82,7 +89,7 @@ void unwind_begin_function(UnwindTable *table, const UnwindEntry *entry)
     if (!table->object->is_text)
         return;
     Buffer *out = &table->object->text;
-    buffer_text(out, "\t.cfi_startproc\n");
+    buffer_text(out, entry->signs_with_b_key ? "\t.cfi_startproc\n\t.cfi_b_key_frame\n" : "\t.cfi_startproc\n");
     if (entry->personality) {
         print_pointer(out, ".cfi_personality", POINTER_INDIRECT_DISTANCE_32, entry->personality);
         print_pointer(out, ".cfi_lsda", POINTER_DISTANCE_32, entry->exception_table);
@@ -98,10 +105,10 @@ static void close_record(Object *object, size_t start)
     memcpy(out->bytes + start, &length, sizeof length);
 }
 
-static void write_common_entry(Object *object, Symbol *personality)
+static void write_common_entry(Object *object, Symbol *personality, bool signs_with_b_key)
 {
     const ObjectFormat *format = object->format;
-    const char *augmentation = personality ? "zPLR" : "zR";
+    const char *augmentation = personality ? (signs_with_b_key ? "zPLRB" : "zPLR") : signs_with_b_key ? "zRB" : "zR";
     Buffer *out = &object->current->contents;
     size_t start = out->size;
     buffer_integer(out, 0, 8); /* The length, and the mark of a common entry. */
@@ -133,10 +140,11 @@ void unwind_end_function(UnwindTable *table, const UnwindEntry *entry)
     object_switch_to(
         object, &(SectionTraits){.name = ".eh_frame", .type = object->format->unwind_section_type, .flags = SHF_ALLOC});
     Buffer *out = &object->current->contents;
-    uint64_t *common = int_map_slot(object->arena, &table->common_entries, (uintptr_t)entry->personality);
+    uint64_t *common =
+        int_map_slot(object->arena, &table->common_entries, (uintptr_t)entry->personality | entry->signs_with_b_key);
     if (!*common) {
         *common = out->size + 1;
-        write_common_entry(object, entry->personality);
+        write_common_entry(object, entry->personality, entry->signs_with_b_key);
     }
     size_t start = out->size;
     buffer_integer(out, 0, 4);

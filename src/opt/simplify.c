@@ -9,6 +9,7 @@
 #include "ir/value_table.h"
 #include "opt/cfg/edges.h"
 #include "opt/memory/memory_sweep.h"
+#include "opt/memory/object_sizes.h"
 #include "opt/passes.h"
 
 enum { MAX_ASSUMPTION_DISTANCE = 24 };
@@ -193,6 +194,8 @@ static void visit_instruction(Sweep *sweep, Value v)
     Value better = fold_simplify(&sweep->builder, v);
     if (!better && op_has(func_op(fn, v), TRAIT_READS | TRAIT_WRITES))
         better = memory_sweep_visit(&sweep->memory, &sweep->builder, v);
+    else if (!better && func_op(fn, v) == OP_OBJECT_SIZE)
+        better = exact_object_size(fn, v);
     if (!better && inst_is_numbered(&fn->insts[v]))
         better = value_table_find_or_add(&sweep->numbering, fn, v);
     if (better == v) {

@@ -104,6 +104,8 @@ static bool is_self_call(const Func *fn, Value call)
 static TailCalls find_tail_calls(const Func *fn, bool only_of_itself, Arena *scratch)
 {
     TailCalls calls = {0};
+    if (global_requests(fn->global)->forbids_tail_calls)
+        return calls;
     FOR_EACH_BLOCK(fn, b) {
         TailCall found;
         if (find_tail_call(fn, b, &found) && (only_of_itself ? is_self_call(fn, found.call) : !found.accumulation))

@@ -83,6 +83,7 @@ const Backend a64_backend = {
     .knows_cpu = knows_cpu,
     .list_names = a64_list_names,
     .lookalike_features = "f8f32mm lsfe rme sme2 spe ssve-* sve-aes* sve-sha3 sve-sm4",
+    .marks_code = true,
     .describe_target = describe_target,
     .find_intrinsic = a64_find_intrinsic,
     .op_name = op_name,

@@ -1,6 +1,6 @@
 /* backends/aarch64/emit.c: relocations, jumps between blocks and padding, as bytes and as text. */
 #include "backends/aarch64/encode.h"
-#include "backends/aarch64/function.h"
+#include "backends/aarch64/marks.h"
 
 #include <elf.h>
 
@@ -18,6 +18,8 @@ static const ObjectFormat format = {
     .code_symbol = "$x",
     .first_lines = A64_ARCHITECTURE_LINE,
     .comment_start = "//",
+    .feature_property = GNU_PROPERTY_AARCH64_FEATURE_1_AND,
+    .feature_bits = a64_feature_bits,
     .has_variant_convention = has_variant_convention,
     .variant_flag = STO_AARCH64_VARIANT_PCS,
     .variant_directive = "\t.variant_pcs\t",

@@ -1,5 +1,6 @@
 /* backends/aarch64/finish.c: once the frame is known, turns everything into instructions that can be encoded. */
 #include "backends/aarch64/features.h"
+#include "backends/aarch64/marks.h"
 #include "backends/aarch64/sve/sve.h"
 
 static void put_copy(A64Writer *writer, const MachineInst *copy)
@@ -70,6 +71,7 @@ static bool expand(A64Writer *writer, const MachineInst *inst)
     case A64_READ_PAIR:
     case A64_WRITE_PAIR:
     case A64_EXCHANGE_PAIR: a64_put_exclusive_loop(writer, inst); break;
+    case A64_STRIP: a64_put_strip(writer, inst); break;
     case A64_PROBE: put_probe(writer, inst->operands[0].reg); break;
     default: return false;
     }
@@ -110,5 +112,6 @@ void a64_finish(MachineFunction *function)
                 bring_within_reach(&writer, inst);
         }
     }
+    a64_zero_registers(function);
     a64_check_units(function);
 }

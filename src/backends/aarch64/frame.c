@@ -3,10 +3,17 @@
  * From the top: stack arguments, the saved registers with x29 and x30 lowest, scalable registers, padding, slots, and
  * the stack arguments of calls. Dynamic allocas go between the last two. A small, plain frame has its slots above the
  * saved registers instead, so that the first store and the last load make and drop all of it. */
+#include "backends/aarch64/marks.h"
+#include "backends/aarch64/opcodes.h"
 #include "backends/aarch64/sve/sve.h"
 #include "ir/builder.h"
+#include "machine/marks.h"
+
+#include <strings.h>
 
 enum { FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29), DWARF_V0 = 64, MAX_SAVES = 64, SMALL_FRAME = 496 };
+/* With stack probes, so much may lie between the last access and the stack pointer at a call. */
+enum { UNPROBED_LIMIT = 1024 };
 
 /* One or two registers of one bank. */
 typedef struct Save {
@@ -57,7 +64,9 @@ static bool plan(MachineFunction *function)
         facts->saved_size += facts->reserved_size;
         facts->reserved_size = 0;
     }
-    return function->fn->properties.frame_pointer != FRAME_POINTER_ALL && !facts->saves_scalable_registers &&
+    function->frame_size = (uint64_t)facts->saved_size + (uint64_t)facts->reserved_size;
+    return function->fn->properties.frame_pointer != FRAME_POINTER_ALL &&
+           machine_requests(function)->signing_scope != SIGNS_ALL && !facts->saves_scalable_registers &&
            !function->calls_returns_twice;
 }
 
@@ -105,12 +114,22 @@ static void reserve_space(A64Writer *writer)
 {
     const A64Function *facts = a64_function(writer->function);
     if (!facts->has_frame_pointer) {
-        move_stack_pointer(writer, facts->saved_size, facts->saved_size + facts->reserved_size);
+        int32_t depth = facts->saved_size, bottom = depth + facts->reserved_size;
+        while (writer->function->fn->properties.probes_stack && bottom - depth > UNPROBED_LIMIT) {
+            int32_t next = MIN(bottom, depth + A64_PAGE_SIZE - UNPROBED_LIMIT);
+            move_stack_pointer(writer, depth, next);
+            MachineInst *touch = a64_put(writer, A64_LDR_X, 8, A64_ZERO, 0, 0);
+            touch->address = a64_address_from(A64_SP, 0);
+            touch->flags = A64_IS_VOLATILE;
+            depth = next;
+        }
+        move_stack_pointer(writer, depth, bottom);
         return;
     }
     bool aligns = facts->stack_alignment > A64_STACK_ALIGNMENT;
     bool probes = writer->function->fn->properties.probes_stack &&
-                  facts->reserved_size + (int64_t)facts->stack_alignment > A64_PAGE_SIZE / 4;
+                  (facts->reserved_size + (int64_t)facts->stack_alignment > UNPROBED_LIMIT ||
+                   (facts->moves_stack_pointer && (facts->reserved_size || aligns)));
     a64_put_addition(writer, aligns || probes ? A64_SCRATCH : A64_SP, A64_SP, -facts->reserved_size);
     if (aligns)
         a64_put(writer, A64_AND_I, 8, probes ? A64_SCRATCH : A64_SP, A64_SCRATCH, 0)->immediate =
@@ -127,6 +146,7 @@ static void write_prologue(MachineFunction *function, Block block, MachineInst *
     A64Writer writer = {function, machine_block(function, block), before};
     Save saves[MAX_SAVES];
     unsigned count = list_saves(facts, saves);
+    a64_put_signing(&writer, false);
     for (const Save *save = saves; save != saves + count; save++) {
         transfer(&writer, *save, false);
         note(&writer, FRAME_SAVED_AT, save->first, save->offset - facts->saved_size);
@@ -162,6 +182,7 @@ static void write_epilogue(MachineFunction *function, Block block, MachineInst *
     }
     for (uint64_t left = facts->saved; left; left &= left - 1)
         note(&writer, FRAME_RESTORED, trailing_zeros(left), 0);
+    a64_put_signing(&writer, true);
 }
 
 void a64_resolve_frame_address(const MachineFunction *function, MachineAddress *address)
@@ -181,7 +202,15 @@ void a64_resolve_frame_address(const MachineFunction *function, MachineAddress *
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
-    return constant_global(fn, module_declare_variable(fn->module, "__stack_chk_guard"), 0);
+    const ModuleRequests *requests = &fn->module->requests;
+    if (!requests->guard_place || requests->guard_place == GUARD_GLOBAL)
+        return stack_guard_variable(fn);
+    const char *name = requests->guard_register ? requests->guard_register : "";
+    bool is_thread = strcasecmp(name, "tpidr_el0") == 0;
+    if (requests->guard_place != GUARD_BY_SYSTEM_REGISTER || (!is_thread && strcasecmp(name, "sp_el0") != 0))
+        func_fail(fn, 0, "on AArch64 the stack protector's guard must be global, or reached from sp_el0 or tpidr_el0");
+    Value base = build_op(builder, is_thread ? OP_THREAD_POINTER : a64_op_of_row(A64_USER_STACK), TYPE_PTR, 0, 0, 0, 0);
+    return build_offset(builder, base, stack_guard_offset(fn->module, 0), 0);
 }
 
 const FrameHooks a64_frame = {.plan = plan,

@@ -1,6 +1,6 @@
 /* backends/aarch64/polish.c: the last peepholes, with the blocks in their final order. Also finds the branches that an
  * assembler could not make reach. */
-#include "backends/aarch64/function.h"
+#include "backends/aarch64/marks.h"
 #include "machine/layout/graph.h"
 #include "machine/layout/layout.h"
 
@@ -105,5 +105,6 @@ void a64_polish(MachineFunction *function)
     if (function->context->level != LEVEL_O0)
         polish_blocks(function);
     drop_repeated_comparisons(function, repeats);
+    a64_add_marks(function);
     mark_far_branches(function);
 }

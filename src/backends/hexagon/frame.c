@@ -5,6 +5,7 @@
  * r29. */
 #include "backends/hexagon/function.h"
 #include "ir/builder.h"
+#include "machine/marks.h"
 
 enum { FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29), RECORD_SIZE = 8, PAIR_SIZE = 8, EVEN_REGISTERS = 0x55555555 };
 
@@ -101,7 +102,9 @@ Reg hex_frame_base(const MachineFunction *function, const MachineAddress *addres
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
-    return constant_global(fn, module_declare_variable(fn->module, "__stack_chk_guard"), 0);
+    if (fn->module->requests.guard_place && fn->module->requests.guard_place != GUARD_GLOBAL)
+        func_fail(fn, 0, "on Hexagon the stack protector's guard must be global");
+    return stack_guard_variable(fn);
 }
 
 const FrameHooks hex_frame = {.plan = plan,

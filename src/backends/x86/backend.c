@@ -47,6 +47,7 @@ static void describe_target(Target *target, const FuncProperties *properties)
     /* The Xeon Phi has only part of what weft takes AVX-512 to be. */
     bool is_xeon_phi = !strcmp(target->cpu, "knl") || !strcmp(target->cpu, "knm");
     target->features = is_xeon_phi ? x86_apply_features(features, "-avx512f") : features;
+    target->unsupported = x86_unsupported_feature(features);
     target->register_bits = 64;
     describe_vectors(target, properties);
     target->vector_function_letters = "bde";
@@ -73,6 +74,7 @@ const Backend x86_backend = {.accepts_triple = accepts_triple,
                              .knows_cpu = knows_cpu,
                              .list_names = x86_list_names,
                              .lookalike_features = "adx fma4 vaes",
+                             .marks_code = true,
                              .describe_target = describe_target,
                              .find_intrinsic = x86_find_intrinsic,
                              .op_name = op_name};

@@ -3,11 +3,17 @@
 
 #include "backends/x86/assembly.h"
 #include "backends/x86/encode.h"
-#include "backends/x86/function.h"
+#include "backends/x86/marks.h"
 
 #include <elf.h>
 
-enum { DWARF_RSP = 7, DWARF_RETURN_ADDRESS = 16, LONGEST_NO_OP = 10 };
+enum {
+    DWARF_RSP = 7,
+    DWARF_RETURN_ADDRESS = 16,
+    LONGEST_NO_OP = 10,
+    NO_TRACK_PREFIX = 0x3e,
+    LARGE_SECTION = 0x10000000
+};
 
 static const ObjectFormat format = {
     .machine = EM_X86_64,
@@ -16,6 +22,9 @@ static const ObjectFormat format = {
     .relative_relocations = {R_X86_64_PC8, R_X86_64_PC16, R_X86_64_PC32, R_X86_64_PC64},
     .code_filler = 0xcc,
     .comment_start = "#",
+    .feature_property = GNU_PROPERTY_X86_FEATURE_1_AND,
+    .feature_bits = x86_feature_bits,
+    .large_data_flag = LARGE_SECTION,
     .unwind_section_type = SHT_X86_64_UNWIND,
     .stack_pointer = DWARF_RSP,
     .return_address = DWARF_RETURN_ADDRESS,
@@ -91,7 +100,8 @@ static MachineAddress tls_resolver(const Emitter *emitter)
 {
     Module *module = emitter->function->fn->module;
     const Signature *signature = signature_simple(module, TYPE_PTR, &(Type){TYPE_PTR}, 1, FUNCTION_NOUNWIND);
-    return (MachineAddress){ADDRESS_GLOBAL, .global = module_declare_function(module, "__tls_get_addr", signature)};
+    return (MachineAddress){ADDRESS_GLOBAL, .modifier = module->requests.calls_through_got ? X86_GOT : X86_RELATIVE,
+                            .global = module_declare_function(module, "__tls_get_addr", signature)};
 }
 
 static void encode_tls_call(Emitter *emitter, const MachineInst *inst)
@@ -100,8 +110,8 @@ static void encode_tls_call(Emitter *emitter, const MachineInst *inst)
     buffer_text(&emitter->out, "\x66\x48\x8d\x3d");
     emit_fixup(emitter, emitter->out.size, R_X86_64_TLSGD, &inst->address, -4);
     buffer_integer(&emitter->out, 0, 4);
-    buffer_text(&emitter->out, "\x66\x66\x48\xe8");
-    emit_fixup(emitter, emitter->out.size, R_X86_64_PLT32, &resolver, -4);
+    buffer_text(&emitter->out, resolver.modifier ? "\x66\x48\xff\x15" : "\x66\x66\x48\xe8");
+    emit_fixup(emitter, emitter->out.size, resolver.modifier ? R_X86_64_GOTPCRELX : R_X86_64_PLT32, &resolver, -4);
     buffer_integer(&emitter->out, 0, 4);
 }
 
@@ -109,9 +119,11 @@ static void print_tls_call(Emitter *emitter, const MachineInst *inst)
 {
     MachineAddress resolver = tls_resolver(emitter);
     const char *variable = emit_symbol_name(emitter, &inst->address), *callee = emit_symbol_name(emitter, &resolver);
-    buffer_format(&emitter->out, "\t.byte\t0x66\n\tleaq\t%s@tlsgd(%%rip), %%rdi\n\t.byte\t0x66, 0x66, 0x48\n",
-                  variable);
-    buffer_format(&emitter->out, "\tcallq\t%s@PLT\n", callee);
+    buffer_format(&emitter->out, "\t.byte\t0x66\n\tleaq\t%s@tlsgd(%%rip), %%rdi\n", variable);
+    if (resolver.modifier)
+        buffer_format(&emitter->out, "\t.byte\t0x66, 0x48\n\tcallq\t*%s@GOTPCREL(%%rip)\n", callee);
+    else
+        buffer_format(&emitter->out, "\t.byte\t0x66, 0x66, 0x48\n\tcallq\t%s@PLT\n", callee);
 }
 
 /* Instructions. */
@@ -139,6 +151,8 @@ static uint32_t relocation_type(const MachineInst *inst, X86Encoding encoding)
 static void encode_row(Emitter *emitter, const MachineInst *inst)
 {
     Buffer *out = &emitter->out;
+    if (x86_is_untracked(inst))
+        buffer_byte(out, NO_TRACK_PREFIX);
     X86Encoding encoding = x86_encode(inst, buffer_reserve(out, X86_CODE_ROOM));
     if (encoding.symbol_offset) {
         int64_t addend = x86_address_is_from_rip(&inst->address) ? encoding.symbol_offset - encoding.size : 0;
@@ -238,6 +252,7 @@ static void print(Emitter *emitter, const MachineInst *inst)
         buffer_byte(out, '\t');
         buffer_text(out, emit_block_name(emitter, emit_branch_target(emitter, inst)));
     } else {
+        buffer_text(out, x86_is_untracked(inst) ? "notrack " : "");
         x86_print(out, inst, emit_symbol_name(emitter, &inst->address));
     }
     buffer_byte(out, '\n');

@@ -16,7 +16,18 @@ enum {
     ICE_LAKE_VECTORS = HAS(AVX512VBMI) | HAS(AVX512VBMI2) | HAS(AVX512VNNI) | HAS(AVX512BITALG) | HAS(AVX512VPOPCNTDQ),
 };
 
+/* These would change the code in ways that weft cannot. */
+#define REFUSED_FEATURES(X)                                                                                            \
+    X(0, "retpoline")                                                                                                  \
+    X(1, "retpoline-indirect-calls")                                                                                   \
+    X(2, "retpoline-indirect-branches") X(3, "lvi-cfi") X(4, "lvi-load-hardening") X(5, "seses") X(6, "harden-sls-*")  \
+        X(7, "soft-float") X(8, "reserve-*") X(9, "tagged-globals")
+#define REFUSED(index) ((uint64_t)1 << (63 - (index)))
+#define REFUSED_ROW(index, name) {name, REFUSED(index), 0},
+#define REFUSAL(index, name) [index] = "the feature '" name "' is not supported",
+
 static const Feature features[] = {
+    REFUSED_FEATURES(REFUSED_ROW) /* They need nothing. */
     {"sse", HAS(SSE2), 0},
     {"sse2", HAS(SSE2), 0},
     {"sse3", HAS(SSE3), HAS(SSE2)},
@@ -144,4 +155,14 @@ void x86_list_names(Buffer *cpu_names, Buffer *feature_names)
 uint64_t x86_apply_features(uint64_t set, const char *list)
 {
     return features_apply(table, set, list);
+}
+
+const char *x86_unsupported_feature(uint64_t set)
+{
+    static const char *const refusals[] = {REFUSED_FEATURES(REFUSAL)};
+    for (size_t i = 0; i < COUNT_OF(refusals); i++) {
+        if (set & REFUSED(i))
+            return refusals[i];
+    }
+    return NULL;
 }

@@ -13,3 +13,5 @@ bool x86_is_fast_across_cache_lines(const char *cpu);
 uint64_t x86_apply_features(uint64_t set, const char *list);
 /* For Backend.list_names. */
 void x86_list_names(Buffer *cpu_names, Buffer *feature_names);
+/* The refusal of one in the set that weft cannot honour; or null. */
+const char *x86_unsupported_feature(uint64_t set);

@@ -1,6 +1,7 @@
 /* backends/x86/finish.c: after allocation, spells out copies, spills and recipes, and picks shorter forms where the
  * registers and the flags allow. */
 #include "backends/x86/frame.h"
+#include "backends/x86/marks.h"
 
 typedef struct Finisher {
     MachineFunction *function;
@@ -233,6 +234,7 @@ static void clear_upper_halves(MachineFunction *function)
 void x86_finish(MachineFunction *function)
 {
     Finisher finisher = {.function = function};
+    x86_zero_registers(function);
     for (uint32_t i = 0; i < function->order.count; i++) {
         finisher.block = machine_block(function, function->order.items[i]);
         finish_block(&finisher);

@@ -5,6 +5,7 @@
 #include "backends/x86/frame.h"
 
 #include "ir/builder.h"
+#include "machine/marks.h"
 
 enum { RED_ZONE_SIZE = 128, THREAD_GUARD_OFFSET = 0x28, FRAME_SIZE_LIMIT = INT32_MAX - (1 << 29) };
 
@@ -60,6 +61,7 @@ static bool plan(MachineFunction *function)
         !(function->fn->properties.probes_stack && size >= X86_PAGE_SIZE))
         facts->red_zone_size = MIN(size, RED_ZONE_SIZE);
     facts->reserved_size = size - facts->red_zone_size;
+    function->frame_size = (uint64_t)(size + pushed_size(facts) - 8);
     return function->fn->properties.frame_pointer != FRAME_POINTER_ALL && !function->calls_returns_twice &&
            !probes_in_loop(function);
 }
@@ -188,7 +190,18 @@ void x86_resolve_frame_address(const MachineFunction *function, MachineAddress *
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
-    return constant_bits(fn, type_pointer(X86_ADDRESS_SPACE_FS), THREAD_GUARD_OFFSET);
+    const ModuleRequests *requests = &fn->module->requests;
+    if (requests->guard_place == GUARD_GLOBAL)
+        return stack_guard_variable(fn);
+    const char *segment = requests->guard_register;
+    if (!segment || !*segment)
+        segment = requests->code_model == CODE_MODEL_KERNEL ? "gs" : "fs";
+    if (requests->guard_place == GUARD_BY_SYSTEM_REGISTER || (strcmp(segment, "fs") != 0 && strcmp(segment, "gs") != 0))
+        func_fail(fn, 0, "on x86-64 the stack protector's guard must be global, or reached from fs or gs");
+    Type pointer = type_pointer(*segment == 'f' ? X86_ADDRESS_SPACE_FS : X86_ADDRESS_SPACE_GS);
+    if (requests->guard_symbol && *requests->guard_symbol)
+        return build_cast(builder, OP_ADDRSPACECAST, pointer, stack_guard_variable(fn));
+    return constant_bits(fn, pointer, (uint64_t)(int64_t)stack_guard_offset(fn->module, THREAD_GUARD_OFFSET));
 }
 
 const FrameHooks x86_frame = {.plan = plan,

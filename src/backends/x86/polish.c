@@ -1,7 +1,7 @@
 /* backends/x86/polish.c: with the blocks in their final order, drops a comparison that starts a block and repeats the
  * one that chose the way there. */
 #include "backends/x86/emit.h"
-#include "backends/x86/function.h"
+#include "backends/x86/marks.h"
 #include "machine/layout/layout.h"
 
 static bool is_comparison(const MachineInst *inst)
@@ -31,4 +31,5 @@ static bool repeats(const MachineInst *inst, const MachineInst *earlier)
 void x86_polish(MachineFunction *function)
 {
     drop_repeated_comparisons(function, repeats);
+    x86_add_marks(function);
 }

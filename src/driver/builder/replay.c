@@ -1,5 +1,6 @@
 /* driver/builder/replay.c: hands the recorded globals and instructions to the importer. */
 #include "driver/builder/builder.h"
+#include "llvm/import/requests.h"
 
 static Value drafted(WeftBuilder *builder, uint32_t number)
 {
@@ -13,8 +14,7 @@ static Value drafted(WeftBuilder *builder, uint32_t number)
 
 static void take_attributes(Callable *callable)
 {
-    callable->signature->attributes = callable->attributes.function;
-    callable->signature->memory = callable->attributes.memory;
+    apply_function_attributes(callable->signature, &callable->attributes);
 }
 
 static void take_abi(Parameter *argument, const Parameter *parameter)
@@ -168,6 +168,7 @@ void builder_replay(WeftBuilder *builder)
         take_attributes(node->callable);
         node_symbol(builder, number)->properties = node->callable->attributes.properties;
         node_symbol(builder, number)->entry = node->callable->attributes.entry;
+        describe_requests(builder->importer->module, node_symbol(builder, number), &node->callable->attributes);
     }
     declare_symbols(importer);
     for (uint32_t number = 1; number < builder->nodes.count; number++) {

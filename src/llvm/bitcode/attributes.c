@@ -110,7 +110,6 @@ AttributeSet apply_attributes(const Decoder *decoder, uint64_t id, Signature *si
             parameter->type = type;
         }
     }
-    signature->attributes = function.function;
-    signature->memory = function.memory;
+    apply_function_attributes(signature, &function);
     return function;
 }

@@ -318,6 +318,7 @@ static void take_callee_and_arguments(Decoder *decoder, Call *call, const Signat
         }
         uint32_t node = take_number(decoder) + 1;
         call->metadata = call->metadata ? call->metadata : node;
+        call->last_metadata = node;
         push_operand(importer, 0);
     }
     while (type->variadic && fields_left(decoder))

@@ -1,6 +1,7 @@
 /* llvm/bitcode/metadata.c: decodes metadata and its attachments. Bitcode's node N is Importer.metadata[N + 1], which is
  * also how most records refer to it. */
 #include "llvm/bitcode/decoder.h"
+#include "llvm/import/requests.h"
 
 enum {
     CODE_OLD_STRING = 1,
@@ -151,6 +152,8 @@ void decode_attachments(Decoder *decoder, BlockExtent extent, Symbol *function)
                 attach_metadata(importer, v, kind, node);
             else if (!has_instruction && kind == ATTACHMENT_DEBUG)
                 function->properties.source = import_source_scope(importer, node);
+            else if (!has_instruction)
+                attach_request(importer, function, kind, node);
         }
     }
 }

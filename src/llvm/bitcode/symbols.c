@@ -1,6 +1,7 @@
 /* llvm/bitcode/symbols.c: decodes variables, functions, aliases and comdats. Their records start with the offset and
  * size of a name in the string table; the enums below number the fields from there. */
 #include "llvm/bitcode/decoder.h"
+#include "llvm/import/requests.h"
 
 enum {
     VARIABLE_TYPE = 2,
@@ -17,6 +18,7 @@ enum {
     VARIABLE_COMDAT,
     VARIABLE_ATTRIBUTES,
     VARIABLE_DSO_LOCAL,
+    VARIABLE_CODE_MODEL = VARIABLE_DSO_LOCAL + 4,
 };
 
 enum {
@@ -103,6 +105,9 @@ static void decode_variable(Decoder *decoder, const Record *record, Symbol *symb
     global->unnamed_address = field_up_to(record, VARIABLE_UNNAMED_ADDRESS, ADDRESS_LOCALLY_UNNAMED);
     global->is_externally_initialized = optional_field(record, VARIABLE_EXTERNALLY_INITIALIZED);
     global->is_dso_local = optional_field(record, VARIABLE_DSO_LOCAL);
+    global->code_model = field_up_to(record, VARIABLE_CODE_MODEL, CODE_MODEL_LARGE);
+    if (optional_field(record, VARIABLE_ATTRIBUTES))
+        global->requests = apply_attributes(decoder, record->fields[VARIABLE_ATTRIBUTES], &(Signature){0}).requests;
     decode_placement(decoder, global, record_field(record, VARIABLE_ALIGNMENT), record_field(record, VARIABLE_SECTION),
                      optional_field(record, VARIABLE_COMDAT));
 }
@@ -110,14 +115,16 @@ static void decode_variable(Decoder *decoder, const Record *record, Symbol *symb
 static void decode_function_head(Decoder *decoder, const Record *record, Symbol *symbol)
 {
     Global *global = &symbol->description;
-    if (record_field(record, HEAD_PREFIX) || record->fields[HEAD_PROLOGUE] || record->fields[HEAD_COLLECTOR])
-        import_fail(decoder->importer, "garbage collectors, prefix data and prologue data are not supported");
+    record_field(record, HEAD_PREFIX); /* So all up to that are there. */
+    if (record->fields[HEAD_COLLECTOR])
+        import_fail(decoder->importer, "garbage collectors are not supported");
     const uint64_t *fields = record->fields;
     Signature *signature = signature_copy(decoder->importer->arena, function_type_at(decoder, fields[HEAD_TYPE]));
     signature->convention = checked_convention(fields[HEAD_CONVENTION], 0);
     AttributeSet attributes = apply_attributes(decoder, fields[HEAD_ATTRIBUTES], signature);
     symbol->properties = attributes.properties;
     symbol->entry = attributes.entry;
+    describe_requests(decoder->importer->module, symbol, &attributes);
     symbol->is_definition = !fields[HEAD_IS_DECLARATION];
     global->signature = signature;
     global->linkage = decode_linkage(fields[HEAD_LINKAGE]);
@@ -173,6 +180,10 @@ void decode_symbol_operands(Decoder *decoder, uint32_t index, const Record *reco
     switch (symbol->description.kind) {
     case GLOBAL_VARIABLE: import_initializer(importer, global, record->fields[VARIABLE_INITIALIZER] - 1); break;
     case GLOBAL_FUNCTION:
+        if (record->fields[HEAD_PREFIX])
+            global->prefix = import_function_data(importer, global, record->fields[HEAD_PREFIX] - 1);
+        if (record->fields[HEAD_PROLOGUE])
+            global->prologue = import_function_data(importer, global, record->fields[HEAD_PROLOGUE] - 1);
         if (optional_field(record, HEAD_PERSONALITY))
             symbol->properties.personality = constant_target(importer, record->fields[HEAD_PERSONALITY] - 1, NULL);
         break;

@@ -3,6 +3,7 @@
 
 #include "llvm/import/directx.h"
 #include "llvm/import/kernels.h"
+#include "llvm/import/requests.h"
 
 #include <stdlib.h>
 
@@ -86,7 +87,7 @@ const AttributeInfo attribute_infos[ATTRIBUTE_CODE_COUNT] = {
     [53] = FUNCTION("speculatable", FUNCTION_SPECULATABLE),
     [54] = FUNCTION("strictfp", FUNCTION_STRICTFP),
     [55] = NAMED("sanitize_hwaddress"),
-    [56] = NAMED("nocf_check"),
+    [56] = FUNCTION("nocf_check", FUNCTION_NOCF_CHECK),
     [57] = NAMED("optforfuzzing"),
     [58] = REFUSED("shadowcallstack"),
     [59] = REFUSED("speculative_load_hardening"),
@@ -94,7 +95,7 @@ const AttributeInfo attribute_infos[ATTRIBUTE_CODE_COUNT] = {
     [61] = FUNCTION("willreturn", FUNCTION_WILLRETURN),
     [62] = FUNCTION("nofree", FUNCTION_NOFREE),
     [63] = FUNCTION("nosync", FUNCTION_NOSYNC),
-    [64] = NAMED("sanitize_memtag"),
+    [64] = REFUSED("sanitize_memtag"),
     [65] = REFUSED("preallocated"),
     [66] = NAMED("nomerge"),
     [67] = FUNCTION("null_pointer_is_valid", FUNCTION_NULL_IS_VALID),
@@ -134,7 +135,7 @@ const AttributeInfo attribute_infos[ATTRIBUTE_CODE_COUNT] = {
     [101] = NAMED("sanitize_type"),
     [102] = NAMED("captures"),
     [103] = NAMED("dead_on_return"),
-    [104] = NAMED("sanitize_alloc_token"),
+    [104] = REFUSED("sanitize_alloc_token"),
     [105] = NAMED("nocreateundeforpoison"),
 };
 
@@ -193,14 +194,18 @@ void add_attribute(AttributeSet *set, uint64_t code, uint64_t value, Position po
     switch (code) {
     case ATTRIBUTE_MEMORY: set->memory |= promise_from_effects(value); break;
     case ATTRIBUTE_ALIGNSTACK: properties->stack_alignment = checked_alignment(value, position); break;
-    case ATTRIBUTE_SSP: properties->stack_protector = MAX(properties->stack_protector, 1); break;
-    case ATTRIBUTE_SSPSTRONG: properties->stack_protector = MAX(properties->stack_protector, 2); break;
-    case ATTRIBUTE_SSPREQ: properties->stack_protector = 3; break;
+    case ATTRIBUTE_SSP: properties->stack_protector = MAX(properties->stack_protector, PROTECTS_BUFFERS); break;
+    case ATTRIBUTE_SSPSTRONG: properties->stack_protector = MAX(properties->stack_protector, PROTECTS_STRONGLY); break;
+    case ATTRIBUTE_SSPREQ: properties->stack_protector = PROTECTS_ALWAYS; break;
     case ATTRIBUTE_ALLOCKIND:
         set->function |= value & ALLOCKIND_ALLOC ? FUNCTION_ALLOCATES : 0;
         set->function |= value & ALLOCKIND_FREE ? FUNCTION_FREES : 0;
         break;
-    default: break;
+    case ATTRIBUTE_ALLOCSIZE: /* The low half is all ones if there is no count. */
+        set->size_parameter = (uint32_t)(value >> 32) + 1;
+        set->count_parameter = (uint32_t)value + 1;
+        break;
+    default: set->sanitizers |= sanitizer_bit(code); break;
     }
 }
 
@@ -239,20 +244,43 @@ void add_string_attribute(Module *module, AttributeSet *set, const char *key, co
         add_entry_attribute(module, &set->entry, key, value);
     } else if (starts_with(key, "no-builtin")) {
         set->function |= FUNCTION_NO_BUILTINS;
-    } else if (strcmp(key, "split-stack") == 0 || strcmp(key, "no_caller_saved_registers") == 0 ||
-               starts_with(key, "aarch64_") || /* SME's modes and state, which calls would have to switch. */
-               (strcmp(key, "use-soft-float") == 0 && strcmp(value, "true") == 0)) {
-        fail_at(position, "the attribute \"%s\" is not supported", key);
+    } else {
+        add_requesting_attribute(module, set, key, value, position);
     }
 }
 
-void merge_function_attributes(AttributeSet *into, const AttributeSet *from)
+static bool is_size_parameter(const Signature *signature, uint32_t number)
+{
+    Type type = number && number <= signature->count ? signature->params[number - 1].type : TYPE_VOID;
+    return type_is_int(type) && !type_is_vector(type);
+}
+
+void apply_function_attributes(Signature *signature, const AttributeSet *set)
+{
+    signature->attributes = set->function;
+    signature->memory = set->memory;
+    if (!is_size_parameter(signature, set->size_parameter) ||
+        (set->count_parameter && !is_size_parameter(signature, set->count_parameter)))
+        return;
+    signature->params[set->size_parameter - 1].attributes |= PARAM_ALLOCATED_SIZE;
+    signature->result.attributes |= PARAM_ALLOCATED_SIZE | (set->count_parameter ? PARAM_ALLOCATED_COUNT : 0);
+    if (set->count_parameter)
+        signature->params[set->count_parameter - 1].attributes |= PARAM_ALLOCATED_COUNT;
+}
+
+void merge_function_attributes(Module *module, AttributeSet *into, const AttributeSet *from)
 {
     FuncProperties *properties = &into->properties;
     const FuncProperties *added = &from->properties;
     into->parameter.alignment = MAX(into->parameter.alignment, from->parameter.alignment);
     into->function |= from->function;
     into->memory |= from->memory;
+    into->sanitizers |= from->sanitizers;
+    into->requests = merge_requests(module, into->requests, from->requests);
+    if (from->size_parameter) {
+        into->size_parameter = from->size_parameter;
+        into->count_parameter = from->count_parameter;
+    }
     into->entry.stage = from->entry.stage ? from->entry.stage : into->entry.stage;
     into->entry.threads = from->entry.threads ? from->entry.threads : into->entry.threads;
     into->entry.wave_size = from->entry.wave_size ? from->entry.wave_size : into->entry.wave_size;

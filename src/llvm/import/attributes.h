@@ -12,6 +12,7 @@ typedef enum AttributeCode {
     ATTRIBUTE_BYVAL = 3,
     ATTRIBUTE_SRET = 29,
     ATTRIBUTE_DEREFERENCEABLE = 41,
+    ATTRIBUTE_ALLOCSIZE = 51,
     ATTRIBUTE_ELEMENTTYPE = 77,
     ATTRIBUTE_ALLOCKIND = 82,
     ATTRIBUTE_MEMORY = 86,
@@ -42,6 +43,9 @@ typedef struct AttributeSet {
     uint32_t function;
     uint8_t memory;
     bool has_f32_denormal_mode; /* It wins over the mode of all types. */
+    uint8_t sanitizers;
+    uint32_t size_parameter, count_parameter; /* Of allocsize, from 1; 0 for none. */
+    const CodeRequests *requests;
     FuncProperties properties;
     EntryAttributes entry;
 } AttributeSet;
@@ -50,6 +54,8 @@ typedef struct AttributeSet {
 void add_parameter_attribute(Parameter *parameter, uint64_t code, uint64_t value, Position position);
 void add_attribute(AttributeSet *set, uint64_t code, uint64_t value, Position position);
 void add_string_attribute(Module *module, AttributeSet *set, const char *key, const char *value, Position position);
-void merge_function_attributes(AttributeSet *into, const AttributeSet *from);
+void merge_function_attributes(Module *module, AttributeSet *into, const AttributeSet *from);
+/* What a function or a call keeps of them in its signature, which has its parameters. */
+void apply_function_attributes(Signature *signature, const AttributeSet *set);
 /* Fails unless weft knows this calling convention. */
 uint16_t checked_convention(uint64_t number, Position position);

@@ -99,7 +99,8 @@ struct Importer {
     void (*load_metadata)(Importer *importer, uint32_t id); /* Decodes a METADATA_PENDING node. */
     void *reader;                                           /* For that. */
     VECTOR(BlockAddress) block_addresses;
-    IndexVector stack; /* Operands being collected. Whoever pushes also pops. */
+    ModuleRequests flags; /* Of this input. */
+    IndexVector stack;    /* Operands being collected. Whoever pushes also pops. */
     Draft draft;
     struct DebugImport *debug; /* Private to debug.c. */
 
@@ -170,7 +171,7 @@ Text symbol_name(const Symbol *symbol);
 void describe_global(Importer *importer, Symbol *symbol, Global *global);
 /* Its name is `stem` and a number from `number` on. */
 Global *add_with_fresh_name(Importer *importer, GlobalKind kind, const char *stem, uint32_t number);
-/* Gives a function its prefix data, or its prologue data, from Importer.constants[id]. */
+/* The prefix data or prologue data of a function, from Importer.constants[id]. */
 const Global *import_function_data(Importer *importer, const Global *function, uint64_t id);
 /* The same label for the same function and block. */
 Global *import_block_address(Importer *importer, Global *function, Text block);

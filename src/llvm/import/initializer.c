@@ -119,3 +119,15 @@ void import_initializer(Importer *importer, Global *variable, uint64_t id)
             arena_copy(&module->arena, image.references.items, image.references.count * sizeof(DataReference));
     variable->initializer = image.initializer;
 }
+
+const Global *import_function_data(Importer *importer, const Global *function, uint64_t id)
+{
+    Global *data = module_allocate(importer->module, sizeof *data);
+    *data = (Global){.name = function->name,
+                     .position = function->position,
+                     .kind = GLOBAL_VARIABLE,
+                     .value_type = constant_at(importer, id)->type};
+    import_initializer(importer, data, id);
+    require_moderate_size(&(Image){.importer = importer, .initializer = data->initializer});
+    return data;
+}

@@ -37,11 +37,11 @@ void make_atomic(Importer *importer, Value v, const Access *atomic);
 void push_landing_clause(Importer *importer, Value clause, bool is_filter);
 
 typedef struct Call {
-    const Signature *signature; /* Interned, unless the callee is one of LLVM's own intrinsics. */
-    const Symbol *intrinsic;    /* If the callee is one. */
-    Value *operands;            /* The callee, 0 for an intrinsic; then the arguments, 0 for metadata. */
-    uint32_t metadata;          /* The first metadata argument. */
-    Value token;                /* Of its "convergencectrl" bundle, for DirectX; otherwise 0. */
+    const Signature *signature;       /* Interned, unless the callee is one of LLVM's own intrinsics. */
+    const Symbol *intrinsic;          /* If the callee is one. */
+    Value *operands;                  /* The callee, 0 for an intrinsic; then the arguments, 0 for metadata. */
+    uint32_t metadata, last_metadata; /* The first metadata argument, and the last. */
+    Value token;                      /* Of its "convergencectrl" bundle, for DirectX; otherwise 0. */
     unsigned flags;
     TailKind tail;
     bool is_invoke, has_bundles; /* Any other bundles. */

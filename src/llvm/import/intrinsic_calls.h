@@ -38,3 +38,7 @@ Value import_first_active_index(Importer *importer, const Call *call);
 Value import_last_active_lane(Importer *importer, const Call *call);
 Value import_match(Importer *importer, const Call *call);
 Value import_partial_float_sum(Importer *importer, const Call *call);
+
+/* strict_floats.c */
+#define CONSTRAINED_PREFIX "llvm.experimental.constrained."
+Value import_strict(Importer *importer, const Call *call);

@@ -66,6 +66,7 @@ static const struct {
     {"llvm.load.relative", LOAD_RELATIVE},
     {"llvm.convert.to.fp16", TO_HALF_BITS},
     {"llvm.convert.from.fp16", FROM_HALF_BITS},
+    {"llvm.flt.rounds", OP_GET_ROUNDING},
     {"llvm.llrint", OP_LRINT},
     {"llvm.llround", OP_LROUND},
     {"llvm.vector.interleave2", INTERLEAVE},
@@ -130,6 +131,8 @@ uint16_t find_intrinsic(Importer *importer, Text name)
         for (size_t i = 0; i < COUNT_OF(other_spellings); i++)
             add_spelling(importer, other_spellings[i].name, other_spellings[i].intrinsic);
     }
+    if (name.length > strlen(CONSTRAINED_PREFIX) && !memcmp(name.bytes, CONSTRAINED_PREFIX, strlen(CONSTRAINED_PREFIX)))
+        return OP_STRICT;
     size_t length = 0;
     while (length < name.length &&
            !(name.bytes[length] == '.' && is_type_suffix(name.bytes + length + 1, name.length - length - 1)))
@@ -235,6 +238,7 @@ static Value translate(Importer *importer, const Call *call)
     case 0: reject(importer, call, "unknown or unsupported intrinsic");
     case OP_LIFETIME_START:
     case OP_LIFETIME_END: return import_lifetime(importer, call, intrinsic);
+    case OP_STRICT: return import_strict(importer, call);
     case OP_MEMCPY:
     case OP_MEMMOVE:
     case OP_MEMSET: return import_block_operation(importer, call, intrinsic, false);

@@ -5,6 +5,7 @@
 #include "llvm/import/directx.h"
 #include "llvm/import/draft.h"
 #include "llvm/import/kernels.h"
+#include "llvm/import/requests.h"
 
 enum { ROLE_NONE, ROLE_TBAA_TYPE, ROLE_TBAA_ACCESS, ROLE_SOURCE_SCOPE, ROLE_LOCATION };
 
@@ -148,6 +149,8 @@ AttachmentKind find_attachment_kind(Text name)
         [ATTACHMENT_NOALIAS] = "noalias",
         [ATTACHMENT_OUTSIDE_FRAME] = "coro.outside.frame",
         [ATTACHMENT_CALL_ALIGNMENT] = "callalign",
+        [ATTACHMENT_SECTION_PREFIX] = "section_prefix",
+        [ATTACHMENT_TYPE_SIGNATURE] = "func_sanitize",
     };
     for (unsigned kind = ATTACHMENT_DEBUG; name.length && kind < COUNT_OF(names); kind++) {
         if (names[kind][0] == name.bytes[0] && text_is(name, names[kind]))
@@ -176,6 +179,8 @@ void attach_metadata(Importer *importer, Value v, AttachmentKind kind, uint32_t 
         if (!(traits & TRAIT_ACCESS))
             return;
         break;
+    case ATTACHMENT_SECTION_PREFIX:
+    case ATTACHMENT_TYPE_SIGNATURE: return;
     case ATTACHMENT_OUTSIDE_FRAME:
         inst->flags |= inst->op == OP_ALLOCA ? FLAG_OUTSIDE_FRAME : 0;
         importer->module->has_coroutines = true;
@@ -197,6 +202,7 @@ void attach_metadata(Importer *importer, Value v, AttachmentKind kind, uint32_t 
 void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes, uint32_t count)
 {
     Module *module = importer->module;
+    import_requesting_metadata(importer, name, nodes, count);
     for (uint32_t i = 0; text_is(name, "nvvm.annotations") && i < count; i++)
         import_kernel_annotation(importer, metadata_at(importer, nodes[i]));
     if (importer->options->link && !importer->options->link->takes_all)

@@ -62,6 +62,7 @@ static void parse_arguments(Parser *parser, Call *call)
         if (accept_word(scanner, "metadata")) {
             uint32_t node = parse_metadata(parser);
             call->metadata = call->metadata ? call->metadata : node;
+            call->last_metadata = node;
             add_parameter(parser, PSEUDO_TYPE_METADATA);
             push_operand(parser->importer, 0);
             continue;
@@ -144,8 +145,7 @@ Value parse_call(Parser *parser, bool is_invoke)
         import_fail(importer, "a call cannot return the type '%s'", describe_type(importer, signature->result.type));
     AttributeSet attributes = {0};
     parse_function_attributes(parser, &attributes, false);
-    signature->attributes = attributes.function;
-    signature->memory = attributes.memory;
+    apply_function_attributes(signature, &attributes);
     if (*scanner->cursor == '[')
         parse_bundles(parser, &call);
 

@@ -1,4 +1,5 @@
 /* llvm/text/globals.c: parses variables, aliases and the heads of functions. */
+#include "llvm/import/requests.h"
 #include "llvm/text/parser.h"
 
 bool parse_linkage(Scanner *scanner, Global *global)
@@ -153,12 +154,12 @@ void parse_function_declaration(Parser *parser, const char *end)
     global->address_space = parse_address_space(parser);
     AttributeSet attributes = {0};
     parse_function_attributes(parser, &attributes, false);
-    parser->signature->attributes = attributes.function;
-    parser->signature->memory = attributes.memory;
+    apply_function_attributes(parser->signature, &attributes);
     global->signature = signature_copy(parser->importer->arena, parser->signature);
     global->alignment = attributes.parameter.alignment;
     symbol.properties = attributes.properties;
     symbol.entry = attributes.entry;
+    describe_requests(parser->importer->module, &symbol, &attributes);
     add_symbol(parser, name, &symbol, (SymbolText){.rest = {scanner->cursor, end}, .parameter_names = parameter_names});
 }
 
@@ -180,6 +181,18 @@ static Comdat *parse_comdat_use(Parser *parser, const Symbol *symbol)
     return entry->pointer;
 }
 
+static CodeModel parse_code_model(Scanner *scanner)
+{
+    static const char *const names[] = {"", "tiny", "small", "kernel", "medium", "large"};
+    Position position = here(scanner);
+    Text name = scan_string(scanner);
+    for (unsigned model = CODE_MODEL_TINY; model < COUNT_OF(names); model++) {
+        if (text_is(name, names[model]))
+            return (CodeModel)model;
+    }
+    fail_at(position, "unknown code model");
+}
+
 /* What functions and variables have in common. */
 static bool accept_placement(Parser *parser, const Symbol *symbol, Global *global)
 {
@@ -193,7 +206,9 @@ static bool accept_placement(Parser *parser, const Symbol *symbol, Global *globa
     } else if (accept_word(scanner, "section")) {
         const char *section = scan_terminated_string(scanner);
         global->section = *section ? module_intern_string(importer->module, section) : NULL;
-    } else if (accept_word(scanner, "partition") || accept_word(scanner, "code_model")) {
+    } else if (accept_word(scanner, "code_model")) {
+        global->code_model = (uint8_t)parse_code_model(scanner);
+    } else if (accept_word(scanner, "partition")) {
         scan_string(scanner);
     } else {
         return false;
@@ -219,18 +234,31 @@ void preview_placement(Parser *parser, uint32_t index)
     }
 }
 
+/* A declaration may have such data too, which says nothing. */
+static const Global *parse_function_data(Parser *parser, const Symbol *symbol, const Global *present)
+{
+    uint64_t constant = parse_typed_constant(parser);
+    return symbol->is_definition ? import_function_data(parser->importer, symbol->global, constant) : present;
+}
+
 static void parse_function_rest(Parser *parser, Symbol *symbol, SymbolText *text, Global *global)
 {
     Scanner *scanner = &parser->scanner;
     while (accept_placement(parser, symbol, global))
         continue;
-    if (at_word(scanner, "gc") || at_word(scanner, "prefix") || at_word(scanner, "prologue"))
-        fail_at(here(scanner), "garbage collectors, prefix data and prologue data are not supported");
+    if (at_word(scanner, "gc"))
+        fail_at(here(scanner), "garbage collectors are not supported");
+    if (accept_word(scanner, "prefix"))
+        global->prefix = parse_function_data(parser, symbol, global->prefix);
+    if (accept_word(scanner, "prologue"))
+        global->prologue = parse_function_data(parser, symbol, global->prologue);
     if (accept_word(scanner, "personality"))
         symbol->properties.personality = constant_target(parser->importer, parse_typed_constant(parser), NULL);
     while (symbol->is_definition && *scanner->cursor == '!') {
         uint32_t node;
-        if (parse_attachment(parser, &node) == ATTACHMENT_DEBUG)
+        AttachmentKind kind = parse_attachment(parser, &node);
+        attach_request(parser->importer, symbol, kind, node);
+        if (kind == ATTACHMENT_DEBUG)
             symbol->properties.source = import_source_scope(parser->importer, node);
     }
     text->rest.start = scanner->cursor;
@@ -266,6 +294,8 @@ void parse_symbol_rest(Parser *parser, uint32_t index)
         else if (!accept_placement(parser, symbol, global) && ACCEPT_ONE_OF(scanner, sanitizer_words) < 0)
             fail_expected(scanner, "a property of a global");
     }
-    parse_function_attributes(parser, &(AttributeSet){0}, false);
+    AttributeSet attributes = {0};
+    parse_function_attributes(parser, &attributes, false);
+    global->requests = attributes.requests ? attributes.requests : global->requests;
     expect_end(parser, text->rest.end);
 }

@@ -74,7 +74,8 @@ static uint64_t parse_attribute_value(Parser *parser, unsigned code, Parameter *
             accept_character(scanner, '=');
             return scan_unsigned(scanner);
         }
-        if (code != ATTRIBUTE_MEMORY && code != ATTRIBUTE_CAPTURES && code != ATTRIBUTE_BYVAL)
+        if (code != ATTRIBUTE_MEMORY && code != ATTRIBUTE_CAPTURES && code != ATTRIBUTE_BYVAL &&
+            code != ATTRIBUTE_ALLOCSIZE)
             return 0;
     }
     const char *opening = scanner->cursor;
@@ -88,6 +89,10 @@ static uint64_t parse_attribute_value(Parser *parser, unsigned code, Parameter *
     case ATTRIBUTE_BYVAL:
     case ATTRIBUTE_SRET: require_sized(parser->importer, (Type)(value = parse_type(parser))); break;
     case ATTRIBUTE_ELEMENTTYPE: value = parse_type(parser); break;
+    case ATTRIBUTE_ALLOCSIZE:
+        value = (uint64_t)scan_unsigned32(scanner) << 32;
+        value |= accept_character(scanner, ',') ? scan_unsigned32(scanner) : UINT32_MAX;
+        break;
     case ATTRIBUTE_MEMORY: value = parse_memory_effects(scanner); break;
     case ATTRIBUTE_CAPTURES: value = parse_captures(scanner); break;
     case ATTRIBUTE_ALLOCKIND: value = parse_allocation_kind(scanner); break;
@@ -141,7 +146,7 @@ void parse_function_attributes(Parser *parser, AttributeSet *set, bool in_group)
             scanner->cursor++;
             uint64_t group = int_map_get(&parser->attribute_groups, scan_unsigned32(scanner));
             if (group) /* LLVM takes an undefined group as empty. */
-                merge_function_attributes(set, &parser->attribute_sets.items[group - 1]);
+                merge_function_attributes(parser->importer->module, set, &parser->attribute_sets.items[group - 1]);
             continue;
         }
         const Keyword *keyword = peek_keyword(scanner);

@@ -1,11 +1,13 @@
 /* machine/emission/assemble.c: puts the compiled functions, their tables and the module's data into one object. */
 #include "machine/emission/compiled.h"
+#include "machine/emission/entries.h"
 #include "object/dwarf.h"
 #include "object/globals.h"
 #include "object/unwind.h"
 
 typedef struct Assembler {
     Object *object;
+    const Emission *emission;
     ModuleObject output;
     UnwindTable unwind;
     Symbol **slots; /* By global: a word that holds its address, for exception tables. */
@@ -53,7 +55,9 @@ static void write_slots(Assembler *assembler)
     Object *object = assembler->object;
     for (uint32_t i = 0; i < assembler->slotted.count; i++) {
         const Global *global = assembler->slotted.items[i];
-        object_switch_to(object, &(SectionTraits){".data.rel.ro", NULL, SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 0});
+        /* In a shared section, one live slot would keep what all the others point to. */
+        object_switch_to_own(object, &(SectionTraits){".data.rel.ro", NULL, SHT_PROGBITS, SHF_ALLOC | SHF_WRITE, 0},
+                             assembler->output.options.splits_functions ? assembler->slots[global->index] : NULL);
         object_align(object, object->format->pointer_size);
         object_define(object, assembler->slots[global->index]);
         object_reference(object, object->format->pointer_size, module_object_symbol(&assembler->output, global), NULL,
@@ -64,8 +68,8 @@ static void write_slots(Assembler *assembler)
 /* A table that points into the function must be dropped with it. */
 static void begin_table(Assembler *assembler, const char *section, Symbol *symbol)
 {
-    Group *group = module_object_group(&assembler->output, assembler->function->global);
-    object_switch_to(assembler->object, &(SectionTraits){section, group, SHT_PROGBITS, SHF_ALLOC, 0});
+    module_object_enter_table(&assembler->output, assembler->function->global,
+                              (SectionTraits){section, NULL, SHT_PROGBITS, SHF_ALLOC, 0});
     object_align(assembler->object, 4);
     object_define(assembler->object, symbol);
 }
@@ -169,7 +173,7 @@ static void write_function(Assembler *assembler, const CompiledFunction *functio
 {
     Object *object = assembler->object;
     assembler->function = function;
-    Symbol *symbol = module_object_define(&assembler->output, function->global, function->alignment);
+    Symbol *symbol = define_function(&assembler->output, assembler->emission, function);
     assembler->start = assembler->starts[function->global->index] = new_label(assembler, PLACE_PREFIX, 0);
     object_define(object, assembler->start);
     if (object->format->code_symbol && !object->is_text)
@@ -177,6 +181,7 @@ static void write_function(Assembler *assembler, const CompiledFunction *functio
     UnwindEntry entry = {.start = assembler->start,
                          .program = function->unwind_program,
                          .program_size = function->unwind_program_size,
+                         .signs_with_b_key = function->signs_with_b_key,
                          .code_size = function->code_size};
     if (function->exceptions) {
         entry.personality = slot_for(assembler, function->exceptions->personality);
@@ -188,6 +193,7 @@ static void write_function(Assembler *assembler, const CompiledFunction *functio
     object_end(object, symbol);
     if (function->has_unwind_entry)
         unwind_end_function(&assembler->unwind, &entry);
+    record_patch_room(&assembler->output, assembler->emission, function, assembler->start);
     write_tables(assembler);
     if (function->exceptions)
         write_exception_table(assembler, entry.exception_table);
@@ -219,10 +225,12 @@ Buffer codegen_module(const Module *module, const Target *target, const CodegenO
 {
     Object *object = object_create(arena, target->machine->emission->format, module->source_name, options->writes_text);
     Assembler assembler = {.object = object,
+                           .emission = target->machine->emission,
                            .output = module_object_begin(object, module),
                            .unwind = {.object = object},
                            .slots = NEW_ARRAY(arena, Symbol *, module->globals.count),
                            .starts = NEW_ARRAY(arena, Symbol *, module->globals.count)};
+    assembler.output.options = options->sections;
     for (uint32_t i = 0; i < count; i++) {
         if (functions[i])
             write_function(&assembler, functions[i]);

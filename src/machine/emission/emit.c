@@ -339,6 +339,10 @@ CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Are
     result->global = fn->global;
     result->alignment = MAX(walk.alignment, fn->global->alignment);
     result->has_unwind_entry = walk.has_unwind_entry;
+    result->signs_with_b_key =
+        emission->format->machine == EM_AARCH64 && global_requests(fn->global)->signing_key == KEY_B;
+    result->patch_offset = function->patch_offset;
+    result->frame_size = function->frame_size;
     collect_code(&walk, result, arena);
     collect_references(&walk, result, arena);
     collect_labels(&walk, result, arena);

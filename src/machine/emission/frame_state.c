@@ -29,6 +29,10 @@ FrameState frame_state_after(Arena *arena, FrameState state, const MachineInst *
         state.offset = note->immediate;
         return state;
     }
+    if (note->variant == FRAME_SIGNING_TOGGLED) {
+        state.is_signed = !state.is_signed;
+        return state;
+    }
     const SavedRegister *old = find_saved(state.saved, note->size);
     if (old) {
         const SavedRegister *rest = old->next;
@@ -47,7 +51,7 @@ FrameState *frame_states_compute(const MachineFunction *function)
     FrameState *states = NEW_ARRAY(function->arena, FrameState, function->blocks.count);
     Block *stack = NEW_UNINITIALIZED(function->arena, Block, function->blocks.count);
     uint32_t depth = 0;
-    states[ENTRY_BLOCK] = (FrameState){NULL, format->pushed_by_call, format->stack_pointer, true};
+    states[ENTRY_BLOCK] = (FrameState){NULL, format->pushed_by_call, format->stack_pointer, .is_known = true};
     stack[depth++] = ENTRY_BLOCK;
     while (depth) {
         Block b = stack[--depth];
@@ -72,6 +76,8 @@ FrameState *frame_states_compute(const MachineFunction *function)
 
 void frame_state_difference(Arena *arena, UnwindSteps *steps, const FrameState *from, const FrameState *to)
 {
+    if (from->is_signed != to->is_signed)
+        VECTOR_PUSH(arena, *steps, (UnwindStep){.action = UNWIND_TOGGLE_SIGNING});
     if (from->dwarf_register != to->dwarf_register)
         VECTOR_PUSH(arena, *steps, (UnwindStep){UNWIND_SET_FRAME, to->dwarf_register, to->offset});
     else if (from->offset != to->offset)

@@ -13,7 +13,7 @@ typedef struct FrameState {
     const SavedRegister *saved; /* States share the tails of their lists. */
     int64_t offset;
     uint8_t dwarf_register;
-    bool is_known;
+    bool is_known, is_signed;
 } FrameState;
 
 typedef VECTOR(UnwindStep) UnwindSteps;

@@ -22,6 +22,7 @@ typedef struct Candidate {
     Value alloca;
     uint32_t size;
     bool is_excluded;
+    uint8_t exposure;    /* An array must keep its place next to the guard. */
     uint64_t *conflicts; /* Once it leads a group: those of all members. */
     uint64_t *members;
 } Candidate;
@@ -149,7 +150,7 @@ static bool may_share(const Candidate *first, const Candidate *second, uint32_t 
         if ((first->conflicts[i] & second->members[i]) | (second->conflicts[i] & first->members[i]))
             return false;
     }
-    return true;
+    return first->exposure == second->exposure;
 }
 
 static int compare_largest_first(const void *left, const void *right)
@@ -204,7 +205,10 @@ void share_stack_slots(Func *fn, Arena *scratch)
     uint32_t limit = MIN(MAX_CANDIDATES, MAX_STATE_WORDS / fn->block_count * 64);
     FOR_EACH_INST(fn, ENTRY_BLOCK, v) {
         if (func_op(fn, v) == OP_ALLOCA && sharing.candidates.count < limit)
-            VECTOR_PUSH(scratch, sharing.candidates, (Candidate){.alloca = v, .size = fn->insts[v].slot.size});
+            VECTOR_PUSH(scratch, sharing.candidates,
+                        (Candidate){.alloca = v,
+                                    .size = fn->insts[v].slot.size,
+                                    .exposure = (uint8_t)declared_exposure(fn, &fn->insts[v])});
     }
     if (sharing.candidates.count < 2)
         return;

@@ -6,11 +6,15 @@
 typedef struct SlotUse {
     float density; /* Accesses for each byte. */
     uint32_t slot;
+    uint8_t exposure;
 } SlotUse;
 
-static int compare_densest_first(const void *left, const void *right)
+/* An overrun goes upward, so the most exposed come last. Otherwise the densest come first. */
+static int compare_slots(const void *left, const void *right)
 {
     const SlotUse *first = left, *second = right;
+    if (first->exposure != second->exposure)
+        return first->exposure < second->exposure ? -1 : 1;
     if (first->density != second->density)
         return first->density > second->density ? -1 : 1;
     return first->slot < second->slot ? -1 : 1;
@@ -44,15 +48,17 @@ SlotArea frame_lay_out_slots(MachineFunction *function, uint64_t start)
         if (slot->kind == SLOT_GUARD)
             guard = slot;
         else if (weights[i] > 0 && slot->kind != SLOT_INCOMING && slot->kind != SLOT_SCALABLE)
-            uses[count++] = (SlotUse){weights[i] / (float)MAX(slot->size, 8), i};
+            uses[count++] = (SlotUse){weights[i] / (float)MAX(slot->size, 8), i, slot->exposure};
     }
-    if (function->context->level != LEVEL_O0)
-        qsort(uses, count, sizeof *uses, compare_densest_first);
+    if (function->context->level != LEVEL_O0 || guard)
+        qsort(uses, count, sizeof *uses, compare_slots);
 
     /* The latest gap that alignment left is filled by whichever later slots fit. */
     uint64_t gap = 0, gap_end = 0;
     for (uint32_t i = 0; i < count; i++) {
         FrameSlot *slot = &function->slots.items[uses[i].slot];
+        if (i && uses[i].exposure != uses[i - 1].exposure)
+            gap = gap_end = 0;
         uint64_t alignment = MAX(slot->alignment, 1), size = MAX(slot->size, 1), offset = align_up(gap, alignment);
         if (offset + size <= gap_end) {
             gap = offset + size;

@@ -5,10 +5,21 @@
 
 bool global_is_reached_directly(const Global *global)
 {
-    if (global->kind == GLOBAL_IFUNC || global->linkage == LINKAGE_EXTERN_WEAK)
+    if (global->kind == GLOBAL_IFUNC || global->linkage == LINKAGE_EXTERN_WEAK ||
+        (global->code_model == CODE_MODEL_LARGE && !global->tls_model))
         return false;
     return global->is_dso_local || global_is_local(global) || global->visibility != VISIBILITY_DEFAULT ||
            global->kind == GLOBAL_LABEL;
+}
+
+bool select_calls_through_got(const Selector *selector, Value call)
+{
+    const Global *callee = func_callee(selector->fn, call);
+    if (!callee || global_is_reached_directly(callee))
+        return false;
+    /* The module's flag is for the calls that the compiler adds. */
+    return selector->insts[call].signature->attributes & FUNCTION_NONLAZYBIND ||
+           (selector->fn->module->requests.calls_through_got && global_is_declaration(callee));
 }
 
 unsigned select_thread_model(const Selector *selector, const Global *global)

@@ -123,6 +123,12 @@ void select_copy(Selector *selector, Reg to, Reg from)
     select_emit(selector, copy);
 }
 
+void select_pinned(Selector *selector, Value v)
+{
+    Reg result = select_register(selector, v);
+    select_copy(selector, result, select_register(selector, selector->insts[v].args[0]));
+}
+
 int32_t select_alloca_alignment(const Selector *selector, Value alloca)
 {
     if (selector->insts[alloca].detail > 30)
@@ -133,9 +139,12 @@ int32_t select_alloca_alignment(const Selector *selector, Value alloca)
 uint32_t select_slot(Selector *selector, Value alloca)
 {
     const Inst *inst = &selector->insts[alloca];
-    SlotKind kind = alloca == selector->stack_guard ? SLOT_GUARD : SLOT_LOCAL;
-    return machine_new_slot(selector->function, kind, inst->slot.size,
-                            (uint32_t)select_alloca_alignment(selector, alloca));
+    const Protection *protection = selector->protection;
+    uint32_t slot = machine_new_slot(selector->function, alloca == protection->guard ? SLOT_GUARD : SLOT_LOCAL,
+                                     inst->slot.size, (uint32_t)select_alloca_alignment(selector, alloca));
+    if (alloca < protection->value_count)
+        selector->function->slots.items[slot].exposure = protection->exposures[alloca];
+    return slot;
 }
 
 uint32_t select_pool_item(Selector *selector, const void *bytes, uint32_t size, uint32_t alignment)
@@ -281,7 +290,7 @@ MachineFunction *select_instructions(Func *fn, const PassContext *context)
 {
     if (context->target->machine->selection->prepare)
         context->target->machine->selection->prepare(fn, context);
-    Value stack_guard = protect_stack(fn, context->target);
+    Protection protection = protect_stack(fn, context);
     if (context->level != LEVEL_O0)
         select_prepare(fn, context->target);
     MachineFunction *function = NEW(context->scratch, MachineFunction);
@@ -293,7 +302,7 @@ MachineFunction *select_instructions(Func *fn, const PassContext *context)
     Selector selector = {.fn = fn,
                          .insts = fn->insts,
                          .function = function,
-                         .stack_guard = stack_guard,
+                         .protection = &protection,
                          .hooks = function->target->selection,
                          .features = context->target->features,
                          .optimizes = context->level != LEVEL_O0,

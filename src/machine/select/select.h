@@ -22,7 +22,7 @@ typedef struct Selector {
     bool optimizes;
     bool frame_may_escape, calls_returns_twice; /* For tail calls. The second is known only if it optimizes. */
     SelectedValue *values;
-    Value stack_guard; /* The ALLOCA of the stack protector, or 0. */
+    const struct Protection *protection; /* See machine/frame/frame.h. */
     Block block;
     Value root;          /* What is being selected; 0 for the arguments. */
     MachineInst *before; /* Its code goes before this. */
@@ -76,6 +76,7 @@ static inline Reg select_register(Selector *selector, Value v)
 /* Appends to the root's code. */
 MachineInst *select_emit(Selector *selector, MachineInst *inst);
 void select_copy(Selector *selector, Reg to, Reg from);
+void select_pinned(Selector *selector, Value v);
 /* Removes those of these instructions whose one result, their first operand, nothing reads. */
 void select_remove_unused(MachineFunction *function, bool (*is_removable)(const MachineInst *inst));
 /* Of an ALLOCA or a DYNAMIC_ALLOCA. Fails if no frame could have it. */

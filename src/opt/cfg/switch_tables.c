@@ -158,7 +158,8 @@ static bool plan_lookup(Lookup *lookup)
     }
     for (uint32_t i = 0; i < lookup->table_count; i++) {
         lookup->tables[i].kind = choose_kind(lookup, &lookup->tables[i]);
-        if (lookup->tables[i].kind == TABLE_MEMORY && (!is_dense || lookup->context->target->forbids_lookup_tables))
+        if (lookup->tables[i].kind == TABLE_MEMORY &&
+            (!is_dense || lookup->context->target->forbids_lookup_tables || fn->properties.forbids_jump_tables))
             return false;
     }
     return true;

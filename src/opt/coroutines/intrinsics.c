@@ -106,12 +106,14 @@ Func *add_frame_function(const Func *owner, const char *suffix)
 {
     enum {
         INHERITED = FUNCTION_OPTNONE | FUNCTION_NOINLINE | FUNCTION_OPTSIZE | FUNCTION_MINSIZE | FUNCTION_UWTABLE |
-                    FUNCTION_NO_BUILTINS | FUNCTION_NOREDZONE | FUNCTION_NULL_IS_VALID | FUNCTION_NOIMPLICITFLOAT
+                    FUNCTION_NO_BUILTINS | FUNCTION_NOREDZONE | FUNCTION_NULL_IS_VALID | FUNCTION_NOIMPLICITFLOAT |
+                    FUNCTION_STRICTFP
     };
     Global *global = add_local_global(owner, GLOBAL_FUNCTION, suffix);
     global->signature = resume_signature(owner->module, owner->signature->attributes & INHERITED);
     Func *fn = func_create(owner->module, global);
     fn->properties = owner->properties;
+    global->requests = owner->global->requests;
     return fn;
 }
 

@@ -65,16 +65,27 @@ static bool is_possible(const Func *fn, const Inst *call, const Func *callee, co
     return true;
 }
 
+/* Whether the callee's code would be less well protected in the caller. */
+static bool loses_protection(const Func *fn, const Func *callee)
+{
+    const CodeRequests *own = global_requests(fn->global), *asked = global_requests(callee->global);
+    return asked->signing_scope > MAX(own->signing_scope, SIGNS_NONE) ||
+           (asked->zeroed_registers >= ZEROES_ALL && asked->zeroed_registers != own->zeroed_registers &&
+            own->zeroed_registers != ZEROES_ALL);
+}
+
 static bool is_compatible(const Inliner *inliner, const Inst *call, const Func *callee, const FunctionSummary *summary)
 {
-    const uint32_t must_be_shared = FUNCTION_NO_BUILTINS | FUNCTION_NULL_IS_VALID | FUNCTION_STRICTFP;
+    const uint32_t must_be_shared = FUNCTION_NO_BUILTINS | FUNCTION_NULL_IS_VALID;
     const Func *fn = inliner->fn;
     uint32_t attributes = callee->signature->attributes;
     uint64_t features = inliner->turn->context->target->features;
     if ((attributes | call->signature->attributes) & FUNCTION_NOINLINE || attributes & FUNCTION_OPTNONE ||
         attributes & must_be_shared & ~fn->signature->attributes || global_is_interposable(callee->global))
         return false;
-    if (callee->properties.flushes_denormals != fn->properties.flushes_denormals)
+    /* Plain operations on floats could drift to where a strict caller has another rounding mode. */
+    if (callee->properties.flushes_denormals != fn->properties.flushes_denormals ||
+        (attributes ^ fn->signature->attributes) & FUNCTION_STRICTFP || loses_protection(fn, callee))
         return false;
     if (summary->features & ~features || (summary->features != features && summary->traits & BODY_PASSES_WIDE_VECTORS))
         return false;

@@ -453,6 +453,7 @@ static void merge_properties(Func *fn, const Func *callee, const FunctionSummary
     const FuncProperties *added = &callee->properties;
     if (summary->traits & BODY_HAS_LANDING_PAD)
         own->personality = added->personality;
+    own->forbids_jump_tables |= added->forbids_jump_tables;
     own->probes_stack |= added->probes_stack;
     own->stack_protector = own->stack_protector ? MAX(own->stack_protector, added->stack_protector) : 0;
     own->min_legal_vector_width = own->min_legal_vector_width && added->min_legal_vector_width

@@ -18,6 +18,7 @@
 #define PARSES PLAIN, 0
 #define DOES_IO FUNCTION_NOUNWIND | FUNCTION_NOFREE, 0
 #define USES_HEAP FUNCTION_NOUNWIND | FUNCTION_WILLRETURN, NO_OTHER_READS | NO_OTHER_WRITES
+#define MAY_ABORT FUNCTION_NOUNWIND | FUNCTION_NOFREE, 0
 #define ANYTHING 0, 0
 #define ROW(name, prototype, behaviour)                                                                                \
     {                                                                                                                  \
@@ -30,6 +31,10 @@
 #define EXACT(name, prototype, behaviour, op)                                                                          \
     {                                                                                                                  \
         name, prototype, behaviour, ROLE_OPCODE, OP_##op                                                               \
+    }
+#define CHECKED(name, prototype, op)                                                                                   \
+    {                                                                                                                  \
+        name, prototype, MAY_ABORT, ROLE_CHECKED, OP_##op                                                              \
     }
 #define MATH(name, prototype, op)                                                                                      \
     {                                                                                                                  \
@@ -44,6 +49,10 @@ static const LibraryFunction library[] = {
     KNOWN("_ZdlPvm", "vpz", ANYTHING, FREE),
     KNOWN("_Znam", "pz", ANYTHING, ALLOCATE),
     KNOWN("_Znwm", "pz", ANYTHING, ALLOCATE),
+    CHECKED("__memcpy_chk", "pDrzz", MEMCPY),
+    CHECKED("__memmove_chk", "pDrzz", MEMMOVE),
+    CHECKED("__memset_chk", "pDizz", MEMSET),
+    KNOWN("__strcpy_chk", "pDrz", MAY_ABORT, CHECKED_STRCPY),
     EXACT("abs", "ll", COMPUTES, ABS),
     MATH("acos", "ff", ACOS),
     MATH("acosf", "ff", ACOS),

@@ -6,6 +6,8 @@ typedef enum LibraryRole {
     ROLE_NONE,
     ROLE_OPCODE,       /* The same as `op`. */
     ROLE_ERRNO_OPCODE, /* The same as `op`, but for setting errno. */
+    ROLE_CHECKED,      /* The same as `op`, if its length is within the last argument. */
+    ROLE_CHECKED_STRCPY,
     ROLE_ALLOCATE,
     ROLE_ALLOCATE_ZEROED,
     ROLE_FREE,

@@ -1,6 +1,7 @@
 /* opt/memory/library_folds.c: library calls become constants, opcodes, or a few loads and compares. */
 #include "analysis/address.h"
 #include "ir/effects.h"
+#include "ir/known_bits.h"
 #include "opt/memory/bytes.h"
 #include "opt/memory/library.h"
 
@@ -193,6 +194,14 @@ static Value fold_memory_search(Builder *builder, const Value *arguments)
     return found;
 }
 
+/* Whether a check of _FORTIFY_SOURCE cannot fail. */
+static bool is_within(const Func *fn, Value length, Value room)
+{
+    uint64_t limit;
+    return length == room || (value_as_unsigned(fn, room, &limit) &&
+                              (~known_bits(fn, length).zeros & low_mask(type_width(func_type(fn, length)))) <= limit);
+}
+
 Value fold_library_call(Builder *builder, Value v)
 {
     Func *fn = builder->fn;
@@ -200,13 +209,19 @@ Value fold_library_call(Builder *builder, Value v)
     if (!function || !function->role || fn->insts[v].detail == TAIL_MUST ||
         fn->signature->attributes & FUNCTION_STRICTFP)
         return 0;
-    Value arguments[3] = {0};
+    Value arguments[4] = {0};
     for (uint32_t i = 0; i < fn->insts[v].signature->count; i++)
         arguments[i] = func_operand(fn, v, i + 1);
     uint64_t limit;
     switch (function->role) {
     case ROLE_OPCODE: return fold_to_opcode(builder, v, function->op, arguments);
     case ROLE_ERRNO_OPCODE: return fold_math(builder, v, function->op, arguments);
+    case ROLE_CHECKED:
+        return is_within(fn, arguments[2], arguments[3]) ? fold_to_opcode(builder, v, function->op, arguments) : 0;
+    case ROLE_CHECKED_STRCPY:
+        return value_as_unsigned(fn, arguments[2], &limit) && constant_string(fn, arguments[1]).size <= limit
+                   ? fold_string_copy(builder, arguments)
+                   : 0;
     case ROLE_STRLEN: return fold_length(builder, arguments[0], func_type(fn, v), 0);
     case ROLE_STRCMP: return fold_string_comparison(builder, arguments, UINT64_MAX);
     case ROLE_STRNCMP:

@@ -91,6 +91,7 @@ static void build_and_price(void *argument)
     Arena *scratch = fragment->context->scratch;
     func_initialize(&fragment->fn, source->module, source->global, find_parameters(fragment));
     fragment->fn.properties = source->properties;
+    fragment->fn.properties.stack_protector = PROTECTS_NOTHING;
     Builder builder = builder_at_end(&fragment->fn, ENTRY_BLOCK);
     if (fragment->spread.count)
         build_set_up(fragment, &builder);

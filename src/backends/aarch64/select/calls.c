@@ -1,4 +1,5 @@
 /* backends/aarch64/select/calls.c: arguments coming in, calls, tail calls and returns. */
+#include "backends/aarch64/marks.h"
 #include "backends/aarch64/sve/sve.h"
 
 enum { BYVAL_LIMIT = 1 << 16 };
@@ -165,7 +166,7 @@ static MachineInst *emit_call(Selector *selector, Value call, const A64Arguments
     const Value *operands = inst_operands(selector->fn, inst);
     if (arguments->stack_size)
         store_arguments(selector, call, arguments, is_tail);
-    const Global *global = func_callee(selector->fn, call);
+    const Global *global = select_calls_through_got(selector, call) ? NULL : func_callee(selector->fn, call);
     bool forwards = inst->signature->variadic && inst->detail == TAIL_MUST && selector->fn->signature->variadic;
     uint32_t extra = inst->signature->count + result_count + (forwards ? VARIADIC_REGISTER_COUNT : 0);
     A64Memory callee = {.address = {.kind = ADDRESS_GLOBAL, .global = global}};
@@ -194,6 +195,7 @@ void a64_select_call(Selector *selector, Value v)
     uint32_t count = place_results(selector, &inst->type, places);
     MachineInst *call = emit_call(selector, v, &arguments, false, count);
     call->clobbers = clobbers_of(selector, inst->signature);
+    call->variant = inst->signature->attributes & FUNCTION_RETURNS_TWICE ? A64_RETURNS_TWICE : 0;
     if (inst->signature->convention == CONVENTION_PRESERVE_NONE)
         a64_selection_of(selector)->demanded_registers |= A64_BIT(A64_BASE_POINTER);
     else if (inst->op == OP_INVOKE) /* The unwinder restores only what the usual convention preserves. */

@@ -79,6 +79,26 @@ static void select_switch(Selector *selector, const Inst *inst)
     emit_indirect_jump(selector, COMPUTE_INTEGER(selector, A64_ADD, 8, .uses = {table, distance}));
 }
 
+/* The control register numbers the modes from nearest, and LLVM in the same order from the last, zero. */
+static void select_rounding(Selector *selector, Value v)
+{
+    enum { MODE_SHIFT = 22, MODE_MASK = 3 << MODE_SHIFT };
+    Reg control = COMPUTE_INTEGER(selector, A64_GET_FPCR, 8, .extra = 0),
+        shift = a64_integer_constant(selector, MODE_SHIFT);
+    if (selector->insts[v].op == OP_GET_ROUNDING) {
+        Reg mode = COMPUTE_INTEGER(selector, A64_LSR, 8, .uses = {control, shift});
+        mode = COMPUTE_INTEGER(selector, A64_ADD_I, 4, {mode}, .immediate = 1);
+        EMIT(selector, A64_AND_I, 4, select_register(selector, v), {mode}, .immediate = 3);
+        return;
+    }
+    Reg mode = COMPUTE_INTEGER(selector, A64_SUB_I, 4, {select_register(selector, selector->insts[v].args[0])},
+                               .immediate = 1);
+    mode = COMPUTE_INTEGER(selector, A64_LSL, 8, .uses = {mode, shift});
+    mode = COMPUTE_INTEGER(selector, A64_AND_I, 8, {mode}, .immediate = MODE_MASK);
+    control = COMPUTE_INTEGER(selector, A64_AND_I, 8, {control}, .immediate = ~(int64_t)MODE_MASK);
+    EMIT(selector, A64_SET_FPCR, 8, 0, {COMPUTE_INTEGER(selector, A64_ORR, 8, .uses = {control, mode})});
+}
+
 static void select_arithmetic(Selector *selector, Value v)
 {
     const Inst *inst = &selector->insts[v];
@@ -140,6 +160,9 @@ static void select_instruction(Selector *selector, Value v)
     case OP_EH_TYPE_ID:
         EMIT(selector, A64_CONSTANT, 8, select_register(selector, v), .immediate = select_exception_type_id(selector));
         break;
+    case OP_PINNED: select_pinned(selector, v); break;
+    case OP_GET_ROUNDING:
+    case OP_SET_ROUNDING: select_rounding(selector, v); break;
     case OP_CYCLE_COUNTER: EMIT(selector, A64_COUNTER, 8, select_register(selector, v)); break;
     case OP_TRAP: EMIT(selector, A64_BRK, 0, 0, .immediate = TRAP_CODE); break;
     case OP_DEBUG_TRAP: EMIT(selector, A64_BRK, 0, 0, .immediate = DEBUG_TRAP_CODE); break;
@@ -148,6 +171,16 @@ static void select_instruction(Selector *selector, Value v)
     case OP_UNREACHABLE: break;
     default: (inst->op >= OP_FIRST_TARGET ? a64_select_row : select_arithmetic)(selector, v); break;
     }
+}
+
+/* The unwinder needs a frame pointer while a loop probes the stack. */
+static bool needs_probe_loop(const MachineFunction *function)
+{
+    enum { UNROLLED_PROBE_LIMIT = 3 * A64_PAGE_SIZE };
+    uint64_t size = function->outgoing_size;
+    for (uint32_t i = 0; function->fn->properties.probes_stack && i < function->slots.count; i++)
+        size += function->slots.items[i].size;
+    return function->fn->properties.probes_stack && size > UNROLLED_PROBE_LIMIT;
 }
 
 static void end_function(Selector *selector)
@@ -168,9 +201,8 @@ static void end_function(Selector *selector)
         a64_gather_pairs(function);
     }
 
-    /* The unwinder needs a frame pointer while a loop probes the stack. */
     facts->has_frame_pointer |= select_wants_frame_pointer(selector) || facts->moves_stack_pointer ||
-                                facts->stack_alignment > A64_STACK_ALIGNMENT || selector->fn->properties.probes_stack;
+                                facts->stack_alignment > A64_STACK_ALIGNMENT || needs_probe_loop(function);
     if (selector->fn->signature->attributes & FUNCTION_NAKED)
         facts->has_frame_pointer = false;
     uint64_t frame_registers =

@@ -119,6 +119,19 @@ static Reg frame_at_depth(Selector *selector, uint64_t depth)
     return frame;
 }
 
+/* A caller may have signed its return address even if this function does not. */
+static void select_return_address(Selector *selector, Value v)
+{
+    uint64_t depth = select_frame_depth(selector);
+    A64Memory record = a64_register_address(frame_at_depth(selector, depth), 8);
+    bool may_be_signed = depth || global_requests(selector->fn->global)->signing_scope > SIGNS_NONE;
+    Reg result = select_register(selector, v),
+        saved = may_be_signed ? a64_temporary(selector, A64_CLASS_INTEGER) : result;
+    a64_emit_load(selector, 8, saved, record);
+    if (may_be_signed)
+        EMIT(selector, A64_STRIP, 8, result, {saved})->flags |= MACHINE_NEEDS_FRAME;
+}
+
 void a64_select_stack(Selector *selector, Value v)
 {
     const Inst *inst = &selector->insts[v];
@@ -144,11 +157,7 @@ void a64_select_stack(Selector *selector, Value v)
         EMIT(selector, A64_MOV, 8, select_register(selector, v),
              {frame_at_depth(selector, select_frame_depth(selector))});
         break;
-    case OP_RETURN_ADDRESS: {
-        A64Memory saved_link = a64_register_address(frame_at_depth(selector, select_frame_depth(selector)), 8);
-        a64_emit_load(selector, 8, select_register(selector, v), saved_link);
-        break;
-    }
+    case OP_RETURN_ADDRESS: select_return_address(selector, v); break;
     default:
         EMIT(selector, A64_ADD_I, 8, select_register(selector, v), {frame_at_depth(selector, 0)}, .immediate = 8);
         break;

@@ -71,7 +71,8 @@ X86Memory x86_address_from_parts(Selector *selector, const AddressParts *parts)
 static bool is_local_exec_address(const Selector *selector, const AddressParts *parts)
 {
     const Inst *base = &selector->insts[parts->base];
-    if (base->op != OP_THREAD_ADDRESS || !is_near(parts->offset, SYMBOL_OFFSET_LIMIT))
+    if (base->op != OP_THREAD_ADDRESS || !is_near(parts->offset, SYMBOL_OFFSET_LIMIT) ||
+        global_requests(selector->fn->global)->forbids_segment_offsets)
         return false;
     const Inst *variable = &selector->insts[base->args[0]];
     return variable->op == OP_GLOBAL && !inst_global_offset(variable) &&

@@ -1,4 +1,5 @@
 /* backends/x86/select/calls.c: arguments coming in, calls, tail calls and returns. */
+#include "backends/x86/marks.h"
 #include "backends/x86/select/selector.h"
 #include "ir/cfg.h"
 
@@ -176,7 +177,7 @@ static MachineInst *emit_transfer(Selector *selector, Value call, bool is_tail, 
     const Global *global = func_callee(selector->fn, call);
     unsigned opcode = is_tail ? X86_JUMP_INDIRECT : X86_CALL_INDIRECT;
     X86Source source = {.memory.address = {.kind = ADDRESS_GLOBAL, .global = global}};
-    if (global && signature->attributes & FUNCTION_NONLAZYBIND && !global_is_reached_directly(global))
+    if (select_calls_through_got(selector, call))
         source.memory.address.modifier = X86_GOT;
     else if (global)
         opcode = is_tail ? X86_JUMP : X86_CALL;
@@ -186,6 +187,9 @@ static MachineInst *emit_transfer(Selector *selector, Value call, bool is_tail, 
     MachineInst *transfer = EMIT(selector, opcode, 0, 0, {source.reg}, &source.memory, .extra = extra);
     if (is_tail && source.reg)
         transfer->operands[0] = (MachineOperand){.reg = source.reg, .fixed = (uint8_t)tail_target_register(signature)};
+    if (selector->fn->module->requests.marks_branches)
+        transfer->variant = (!global && signature->attributes & FUNCTION_NOCF_CHECK ? X86_UNTRACKED : 0) |
+                            (signature->attributes & FUNCTION_RETURNS_TWICE ? X86_RETURNS_TWICE : 0);
     return transfer;
 }
 

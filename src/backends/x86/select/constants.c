@@ -30,12 +30,20 @@ X86Memory x86_constant_address(Selector *selector, Value constant, unsigned leas
     return x86_pool_address(selector, bytes, 1U << log2_ceiling(MAX(x86_value_size(selector, constant), least_size)));
 }
 
+/* GNU ld takes a relative reference from code for a call, and would give this file another address of such a function
+ * than the library has. */
+static bool may_be_in_library(const Global *global)
+{
+    return global->kind == GLOBAL_FUNCTION && global->visibility == VISIBILITY_DEFAULT &&
+           (!global->body || global->linkage == LINKAGE_AVAILABLE_EXTERNALLY);
+}
+
 static MachineInst *global_recipe(Selector *selector, Value v, Reg reg)
 {
     const Inst *inst = &selector->insts[v];
     int64_t offset = inst_global_offset(inst);
     X86Memory memory = {.address = {.kind = ADDRESS_GLOBAL, .global = inst->global}};
-    bool is_direct = global_is_reached_directly(inst->global);
+    bool is_direct = global_is_reached_directly(inst->global) && !may_be_in_library(inst->global);
     if (is_direct && fits_signed(offset, 24)) {
         memory.address.displacement = (int32_t)offset;
         return RECIPE(selector, X86_LEA, 8, reg, .memory = &memory);

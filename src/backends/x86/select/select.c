@@ -1,10 +1,22 @@
 /* backends/x86/select/select.c: hands each instruction to the part that selects it, and settles what the frame needs.
  */
-#include "backends/x86/select/selector.h"
+#include "backends/x86/marks.h"
+#include "backends/x86/select/rounding.h"
 
 static unsigned class_of(Type type)
 {
     return x86_class_of(type);
+}
+
+/* A function that cannot trust its callers aligns its stack as for a variable that needs more than the ABI promises. */
+static uint32_t least_stack_alignment(const Func *fn)
+{
+    uint32_t promised = fn->module->requests.stack_alignment;
+    bool realigns = fn->properties.stack_alignment || global_requests(fn->global)->realigns_stack ||
+                    (promised && promised < X86_STACK_ALIGNMENT);
+    if (fn->signature->attributes & FUNCTION_NAKED)
+        return X86_STACK_ALIGNMENT;
+    return MAX(MAX(fn->properties.stack_alignment, promised), realigns ? 2 * X86_STACK_ALIGNMENT : X86_STACK_ALIGNMENT);
 }
 
 static void begin_function(Selector *selector)
@@ -12,7 +24,7 @@ static void begin_function(Selector *selector)
     const Func *fn = selector->fn;
     X86Selection *selection = NEW(selector->function->arena, X86Selection);
     selector->function->target_data = selection;
-    selection->facts.stack_alignment = MAX(X86_STACK_ALIGNMENT, fn->properties.stack_alignment);
+    selection->facts.stack_alignment = least_stack_alignment(fn);
     x86_prepare_arguments(selector);
 }
 
@@ -50,6 +62,9 @@ static void emit_indirect_jump(Selector *selector, X86Source target)
     MachineInst *jump = EMIT(selector, X86_JUMP_INDIRECT, 0, 0, {target.reg}, &target.memory);
     jump->flags |= MACHINE_IS_BRANCH;
     jump->successor = NO_SUCCESSOR;
+    /* A table cannot be written to, so its targets need no marks. */
+    if (selector->fn->module->requests.marks_branches && selector->insts[selector->root].op == OP_SWITCH)
+        jump->variant = X86_UNTRACKED;
 }
 
 static void select_switch(Selector *selector, const Inst *inst)
@@ -139,6 +154,9 @@ static void select_instruction(Selector *selector, Value v)
     case OP_EH_TYPE_ID:
         EMIT(selector, X86_MOV_I, 4, select_register(selector, v), .immediate = select_exception_type_id(selector));
         break;
+    case OP_PINNED: select_pinned(selector, v); break;
+    case OP_GET_ROUNDING:
+    case OP_SET_ROUNDING: x86_select_rounding(selector, v); break;
     case OP_CYCLE_COUNTER: select_cycle_counter(selector, v); break;
     case OP_TRAP: EMIT(selector, X86_UD2, 0, 0); break;
     case OP_DEBUG_TRAP: EMIT(selector, X86_INT3, 0, 0); break;
@@ -195,7 +213,8 @@ static void end_function(Selector *selector)
     function->reserved.words[0] = frame_registers | X86_BIT(RSP);
 }
 
-const SelectionHooks x86_selection = {.class_of = class_of,
+const SelectionHooks x86_selection = {.prepare = x86_hide_false_marks,
+                                      .class_of = class_of,
                                       .same_register = select_renamed_operand,
                                       .recipe = x86_recipe,
                                       .begin_function = begin_function,
