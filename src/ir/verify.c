@@ -180,6 +180,7 @@ static void check_terminator(const Verifier *verifier, Block b)
     case OP_BRANCH:
     case OP_INVOKE: expected = 2; break;
     case OP_SWITCH: expected = verifier->mode == VERIFY_LOWERED ? block->successor_count : fn->insts[v].count; break;
+    case OP_ASSEMBLY_JUMP:
     case OP_INDIRECT_JUMP: expected = block->successor_count; break;
     case OP_RETURN:
     case OP_RESUME:

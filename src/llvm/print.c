@@ -221,6 +221,7 @@ static void print_definition(Printer *printer, const Func *fn)
     printer->location_nodes = (IntMap){0};
     memset(printer->scope_nodes, 0, sizeof printer->scope_nodes);
     number_the_unnamed(printer);
+    find_assembly_jumps(printer);
 
     print_text(printer, "define");
     print_prototype(printer, fn->global, fn->signature, true);

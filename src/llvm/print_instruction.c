@@ -341,7 +341,7 @@ static void print_successor(Printer *printer, const char *before, Block b, uint3
                      index < printer->fn->blocks[b].successor_count ? block_successor(printer->fn, b, index) : 0);
 }
 
-static void print_call(Printer *printer, Value v, const Inst *inst)
+void print_call_operands(Printer *printer, Value v, const Inst *inst)
 {
     const Signature *signature = inst->signature;
     const Value *operands = inst_operands(printer->fn, inst);
@@ -405,7 +405,7 @@ static void print_phi(Printer *printer, const Inst *inst)
     print_type_after(printer, " ", inst->type);
     for (uint32_t i = 0; i < inst->count; i++) {
         print_value_after(printer, i ? ", [ " : " [ ", inst_operands(printer->fn, inst)[i]);
-        print_block_name(printer, ", %", i < block->predecessor_count ? block->predecessors[i].block : 0);
+        print_name_of_block_end(printer, ", %", i < block->predecessor_count ? block->predecessors[i].block : 0);
         print_text(printer, " ]");
     }
 }
@@ -486,6 +486,10 @@ bool print_instruction(Printer *printer, Value v)
         print_strict_operation(printer, v);
         return true;
     }
+    if (printer->last_assembly_jumps && is_assembly_jump(printer->fn, v)) {
+        print_assembly_jump(printer, v);
+        return true;
+    }
     if (op_is_histogram(inst->op) && !printer->is_dump)
         return print_histogram(printer, v);
     if (!printer->is_dump && print_scalable_access(printer, v))
@@ -517,7 +521,7 @@ bool print_instruction(Printer *printer, Value v)
         print_typed_operands(printer, inst);
         break;
     case OP_CALL:
-    case OP_INVOKE: print_call(printer, v, inst); break;
+    case OP_INVOKE: print_call_operands(printer, v, inst); break;
     case OP_LANDING_PAD: print_landing_pad(printer, inst); break;
     case OP_PHI: print_phi(printer, inst); break;
     case OP_SWITCH: print_switch(printer, inst); break;

@@ -314,7 +314,7 @@ uint32_t count_needed_underscores(const Func *fn)
     return MAX(for_values, for_blocks);
 }
 
-static void print_bare_made_up_name(Printer *printer, char letter, uint32_t number)
+void print_bare_made_up_name(Printer *printer, char letter, uint32_t number)
 {
     buffer_byte(printer->out, (unsigned)letter);
     for (uint32_t i = 0; i < printer->underscores; i++)

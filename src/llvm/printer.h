@@ -25,6 +25,7 @@ typedef struct Printer {
     uint32_t underscores; /* In made-up names, to keep them apart from the given ones. */
     uint32_t temporary_count;
     uint32_t *value_numbers, *block_numbers; /* Null, or one more than the number that stands for a name. */
+    Value *last_assembly_jumps;              /* By block; null if the function has none. */
     uint32_t subprogram;
     uint32_t scope_nodes[64];
     IntMap location_nodes;
@@ -49,6 +50,7 @@ const char *given_name(const char *const *names, uint32_t count, uint32_t index)
 uint32_t count_needed_underscores(const Func *fn);
 /* "%v3" for the letter 'v' and the number 3. */
 void print_made_up_name(Printer *printer, char letter, uint32_t number);
+void print_bare_made_up_name(Printer *printer, char letter, uint32_t number);
 void print_block_name(Printer *printer, const char *sigil, Block b);
 /* An AGGREGATE of numbers that a target knows by its type's name. It is spelled out where it is used. */
 bool is_named_constant(const Func *fn, const Inst *inst);
@@ -95,6 +97,15 @@ void print_flags(Printer *printer, const Inst *inst);
 void print_result(Printer *printer, Value v);
 /* The same for a value that has no counterpart in the function. Returns its number. */
 uint32_t begin_temporary(Printer *printer);
+/* All that follows the word "call". */
+void print_call_operands(Printer *printer, Value v, const Inst *inst);
+
+/* print_assembly.c: `asm goto`, which cuts the block that it is in. */
+void find_assembly_jumps(Printer *printer);
+bool is_assembly_jump(const Func *fn, Value v);
+void print_assembly_jump(Printer *printer, Value v);
+/* The last of the pieces, for a phi. */
+void print_name_of_block_end(Printer *printer, const char *sigil, Block b);
 
 /* print_intrinsic.c: the same for an opcode that LLVM has as an intrinsic. */
 bool print_intrinsic(Printer *printer, Value v);

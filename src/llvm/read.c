@@ -2,6 +2,7 @@
 #include "llvm/read.h"
 
 #include "llvm/bitcode/read_bitcode.h"
+#include "llvm/import/assembly.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/link.h"
 #include "llvm/import/requests.h"
@@ -62,6 +63,7 @@ static void run_reader(void *argument)
         read_bitcode(job->importer, job->bytes, job->size);
     else
         read_text(job->importer, (const char *)job->bytes, job->size);
+    drop_labels_of_assembly(job->importer);
     llvm_end_import(job->importer);
 }
 

@@ -14,6 +14,7 @@ typedef enum PassingKind {
     PASS_FLOAT_BITS, /* In the low bits of an f32. */
     PASS_LANE_BITS,  /* Each lane, or the whole of a small vector, in the low bits of an f64. */
     PASS_PACKED,     /* All the bits of a vector, as `type`. */
+    PASS_BITS,       /* The same for a type of that very size. */
     PASS_CARRIER,
     PASS_PARTS,
 } PassingKind;
@@ -27,13 +28,29 @@ typedef struct Passing {
 /* What is asked of an integer that is narrower than its register. */
 typedef struct Extension {
     uint32_t attributes, least_bits;
+    bool is_for_assembly; /* Which wants the bits as they lie in memory, in the low end of one register. */
 } Extension;
 
 static Extension extension_of(const Legalizer *self, const Parameter *parameter, bool is_result)
 {
     uint32_t attributes = parameter->attributes & (PARAM_ZEROEXT | PARAM_SIGNEXT);
     uint32_t bits = is_result ? self->lowering->extended_result_bits : self->lowering->extended_argument_bits;
-    return (Extension){attributes, attributes ? bits : 0};
+    return (Extension){attributes, attributes ? bits : 0, false};
+}
+
+static Extension call_extension(const Legalizer *self, const Parameter *parameter, bool is_result, bool is_assembly)
+{
+    return is_assembly && self->lowering->has_full_assembly ? (Extension){.is_for_assembly = true}
+                                                            : extension_of(self, parameter, is_result);
+}
+
+/* What stands for a half or a short vector as an operand of assembly; otherwise void. */
+static Type assembly_stand_in(Type type)
+{
+    uint32_t bits = type_is_int(type) || type_is_float(type) ? type_width(type) * type_lanes(type) : 0;
+    if (type_is_scalable(type) || bits < 8 || bits > 64 || !is_power_of_two(bits))
+        return TYPE_VOID;
+    return bits < 32 || type_is_mask(type) ? type_int(bits) : bits == 32 ? TYPE_F32 : TYPE_F64;
 }
 
 static bool fills_register(const Legalizer *self, Type vector)
@@ -105,6 +122,8 @@ static Passing passing_of(const Legalizer *self, Type type, Extension extension)
         return packed_passing(type);
     if (is_legal_type(self, type))
         return (Passing){PASS_WHOLE, type, 1};
+    if (extension.is_for_assembly && assembly_stand_in(type))
+        return (Passing){PASS_BITS, assembly_stand_in(type), 1};
     if (type_is_scalable(type) && needs_carrier(self, type))
         return (Passing){PASS_CARRIER, carrier_type(self, type), 1};
     if (type_is_scalable(type))
@@ -176,10 +195,12 @@ static Value piece_of(Legalizer *self, Value v, Passing passing, uint32_t index,
     case PASS_PACKED:
         return cast(self, OP_BITCAST, passing.type,
                     slice_lanes(self, v, 0, type_lanes(padded_to_power_of_two(type_of(self, v))), 0));
+    case PASS_BITS: return cast(self, OP_BITCAST, passing.type, v);
     case PASS_CARRIER: return carrier_of(self, v);
     case PASS_FLOAT_BITS: return cast(self, OP_BITCAST, TYPE_F32, cast(self, OP_ZEXT, TYPE_I32, as_integer(self, v)));
     case PASS_RESIZED:
-        if (!extension.attributes && !(type_of(self, v) == TYPE_I1 && self->lowering->passes_clean_booleans))
+        if (!extension.attributes &&
+            !(type_of(self, v) == TYPE_I1 && (self->lowering->passes_clean_booleans || extension.is_for_assembly)))
             return extend_with_anything(self, passing.type, v);
         return resize(self, passing.type, v, extension.attributes & PARAM_SIGNEXT);
     default: return part_of(self, v, index);
@@ -207,6 +228,7 @@ static Value put_together(Legalizer *self, const Value **parts, Type type, Exten
     for (uint32_t i = 0; i < passing.count; i++)
         pieces[i] = put_together(self, parts, piece_type(self, passing, i), extension);
     switch (passing.kind) {
+    case PASS_BITS: return cast(self, OP_BITCAST, type, pieces[0]);
     case PASS_LANES: return build_vector(&self->builder, type, pieces);
     case PASS_LANE_BITS: return vector_from_bits(self, type, passing, pieces);
     case PASS_PACKED:
@@ -264,7 +286,7 @@ static FlatSignature flatten_signature(Legalizer *self, const Signature *origina
     Module *module = self->fn->module;
     PartList results = {0}, parameters = {0};
     if (original->result.type != TYPE_VOID)
-        list_parts(self, &results, original->result, extension_of(self, &original->result, true));
+        list_parts(self, &results, original->result, call_extension(self, &original->result, true, is_assembly));
     Type *types = NEW_UNINITIALIZED(self->scratch, Type, results.count);
     for (uint32_t i = 0; i < results.count; i++)
         types[i] = results.items[i].type;
@@ -282,7 +304,8 @@ static FlatSignature flatten_signature(Legalizer *self, const Signature *origina
     uint32_t fixed_count = parameters.count;
     for (uint32_t i = 0; i < original->count; i++) {
         uint32_t first = parameters.count;
-        list_parts(self, &parameters, original->params[i], extension_of(self, &original->params[i], false));
+        list_parts(self, &parameters, original->params[i],
+                   call_extension(self, &original->params[i], false, is_assembly));
         Type type = original->params[i].type;
         for (uint32_t j = first; j < parameters.count && type_is_aggregate(type); j++)
             parameters.items[j].attributes |=
@@ -386,12 +409,25 @@ static Value lower_intrinsic(Legalizer *self, Value call, const Global *callee)
     return result == call ? 0 : result;
 }
 
-static void check_assembly_parts(const Legalizer *self, const Signature *original, FlatSignature flat)
+static void check_assembly_operand(Legalizer *self, Type type, bool is_result)
 {
-    Type result = original->result.type;
-    uint32_t result_count = type_is_aggregate(result) ? member_count(self, result) : result != TYPE_VOID;
-    if (flat.signature->count != original->count || flat.result_count != result_count)
+    for (uint32_t i = 0; is_result && type_kind(type) == KIND_STRUCT && i < member_count(self, type); i++)
+        check_assembly_operand(self, type_member(self->fn->module, type, i), true);
+    if (is_result && (type == TYPE_VOID || type_kind(type) == KIND_STRUCT))
+        return;
+    PartList parts = {0};
+    Parameter operand = {.type = type};
+    list_parts(self, &parts, operand, call_extension(self, &operand, is_result, true));
+    bool is_pair = parts.count == 2 && self->lowering->has_full_assembly && type_is_int(type) && !type_is_vector(type);
+    if (type_is_aggregate(type) || (parts.count != 1 && !is_pair))
         func_fail(self->fn, self->current, "an operand of this inline assembly does not fit one register");
+}
+
+static void check_assembly_parts(Legalizer *self, const Signature *original)
+{
+    check_assembly_operand(self, original->result.type, true);
+    for (uint32_t i = 0; i < original->count; i++)
+        check_assembly_operand(self, original->params[i].type, false);
 }
 
 /* Aligned in full, since the callee may have been compiled by LLVM. */
@@ -414,7 +450,7 @@ Value lower_call(Legalizer *self, Value call)
         return 0;
     FlatSignature flat = flatten_signature(self, original, is_assembly);
     if (is_assembly)
-        check_assembly_parts(self, original, flat);
+        check_assembly_parts(self, original);
 
     Type type = original->result.type;
     IndexVector operands = {0};
@@ -427,7 +463,8 @@ Value lower_call(Legalizer *self, Value call)
         VECTOR_PUSH(self->scratch, operands, address);
     }
     for (uint32_t i = 0; i < original->count; i++)
-        take_apart(self, &operands, func_operand(fn, call, i + 1), extension_of(self, &original->params[i], false));
+        take_apart(self, &operands, func_operand(fn, call, i + 1),
+                   call_extension(self, &original->params[i], false, is_assembly));
     shape.signature = flat.signature;
     shape.type = flat.signature->result.type;
     shape.count = operands.count & MAX_OPERANDS;
@@ -449,7 +486,7 @@ Value lower_call(Legalizer *self, Value call)
     for (uint32_t i = 0; i < flat.result_count; i++)
         results[i] = flat.result_count == 1 ? lowered : extract(self, lowered, i);
     const Value *next = results;
-    return put_together(self, &next, type, extension_of(self, &original->result, true));
+    return put_together(self, &next, type, call_extension(self, &original->result, true, is_assembly));
 }
 
 void lower_resume(Legalizer *self, Value v)

@@ -139,7 +139,7 @@ typedef struct Work {
     uint32_t value_count;
     bool has_illegal_constants; /* Then all are looked at. */
     bool has_any, has_illegal_signature, has_masks, has_indirect_jumps, has_vectors, has_scattered_accesses;
-    bool has_lane_inserts, has_variable_extracts, has_sums, has_fields, has_scalable_vectors;
+    bool has_lane_inserts, has_variable_extracts, has_sums, has_fields, has_scalable_vectors, has_assembly_jumps;
 } Work;
 
 static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
@@ -147,11 +147,12 @@ static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
     switch (inst->op) {
     case OP_DELETED:
     case OP_GLOBAL:
-    case OP_INLINE_ASM:
+    case OP_ASSEMBLY_JUMP:
     case OP_JUMP:
     case OP_BRANCH:
     case OP_ALLOCA:
     case OP_LANDING_PAD: return false;
+    case OP_INLINE_ASM: work->has_assembly_jumps |= inst->assembly->label_count != 0; return false;
     case OP_INDIRECT_JUMP: work->has_indirect_jumps = true; return false;
     case OP_INSERT_LANE: work->has_lane_inserts = true; break;
     case OP_EXTRACT_LANE: work->has_variable_extracts |= !value_is_constant(self->fn, inst->args[1]); break;
@@ -387,6 +388,10 @@ bool legalize(Func *fn, const PassContext *context)
     func_forget_users(fn);
 
     Work work = find_work(&self);
+    if (work.has_assembly_jumps) {
+        expose_assembly_jumps(&self);
+        work = find_work(&self);
+    }
     if (work.has_variable_extracts && self.lowering->moves_lanes_slowly && context->level > LEVEL_O0) {
         recognize_variable_permutes(&self);
         work = find_work(&self);

@@ -442,6 +442,9 @@ Value call_library(Legalizer *self, const char *name, Type result, const Value *
                    MemoryPromise memory);
 Value expand_to_library_call(Legalizer *self, const Inst *inst);
 
+/* assembly_jumps.c: runs before all else. */
+void expose_assembly_jumps(Legalizer *self);
+
 /* atomics.c, block_operations.c, switches.c and indirect_jumps.c */
 Value lower_atomic(Legalizer *self, Value v);
 Value lower_block_operation(Legalizer *self, const Inst *inst);

@@ -1,5 +1,6 @@
 /* machine/codegen.c: the steps from a legalized function to its code. */
 #include "machine/allocate/allocate.h"
+#include "machine/assembly_edges.h"
 #include "machine/cycles.h"
 #include "machine/emission/exceptions.h"
 #include "machine/frame/frame.h"
@@ -63,6 +64,8 @@ CompiledFunction *codegen_function(Func *fn, const PassContext *context, const C
     MachineFunction *function = select_instructions(fn, context);
     finish_step(options, "select", function);
     allocate_registers(function);
+    if (function->has_assembly_jumps)
+        finish_assembly_jumps(function);
     finish_step(options, "allocate", function);
     find_exception_clauses(function);
     build_frame(function);

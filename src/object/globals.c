@@ -179,6 +179,8 @@ ModuleObject module_object_begin(Object *object, const Module *module)
     if (module->assembly && object->is_text) {
         buffer_text(&object->text, module->assembly);
         buffer_byte(&object->text, '\n');
+        if (strstr(module->assembly, ".intel_syntax") || strstr(module->assembly, "noprefix"))
+            buffer_text(&object->text, "\t.att_syntax prefix\n");
         object->current = NULL; /* It may have switched sections, or undone the first lines. */
         if (object->format->first_lines)
             buffer_text(&object->text, object->format->first_lines);

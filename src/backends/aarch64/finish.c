@@ -112,6 +112,8 @@ void a64_finish(MachineFunction *function)
                 bring_within_reach(&writer, inst);
         }
     }
+    if (a64_function(function)->has_assembly)
+        a64_finish_assembly(function);
     a64_zero_registers(function);
     a64_check_units(function);
 }

@@ -25,7 +25,7 @@ typedef struct A64Function {
     uint32_t stack_alignment; /* Above A64_STACK_ALIGNMENT, the prologue aligns the stack pointer. */
     bool has_frame_pointer;
     bool moves_stack_pointer; /* After the prologue. The base pointer then holds the frame's bottom. */
-    bool saves_whole_vectors, saves_scalable_registers;
+    bool saves_whole_vectors, saves_scalable_registers, has_assembly;
     /* From planning the frame. */
     uint64_t saved;
     int32_t saved_size, reserved_size;
@@ -80,7 +80,11 @@ void a64_gather_pairs(MachineFunction *function);
 void a64_join_pairs(A64Writer *writer);
 void a64_absorb_steps(MachineBlock *block);
 /* assembly.c */
-const char *a64_assembly_text(const MachineFunction *function, const MachineInst *inst);
+void a64_finish_assembly(MachineFunction *function);
+/* In bytes, as far as its text shows: macros are not expanded. */
+int64_t a64_assembly_size_bound(const MachineFunction *function, const MachineInst *statement);
+/* Whether it may have a branch on a bit, which has the shortest reach. */
+bool a64_assembly_tests_bits(const MachineFunction *function, const MachineInst *statement);
 void a64_print_assembly(Emitter *emitter, const MachineInst *inst);
 /* timings.c */
 Execution a64_execution(const Target *target, const MachineInst *inst);

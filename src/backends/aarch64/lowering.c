@@ -130,5 +130,6 @@ const Lowering a64_lowering = {.has_type = has_type,
                                .passes_clean_booleans = true,
                                .inline_access_count = 16,
                                .counts_bits_slowly = true,
+                               .has_full_assembly = true,
                                .has_float_environment = true,
                                .has_jump_tables = true};

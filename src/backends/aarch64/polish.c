@@ -70,17 +70,27 @@ static bool repeats(const MachineInst *inst, const MachineInst *earlier)
 /* At most, in bytes. */
 static int64_t size_bound(const MachineFunction *function, const MachineInst *inst)
 {
-    if (inst->opcode != A64_ASSEMBLY)
-        return inst->flags & MACHINE_IS_BRANCH ? 8 : 4;
-    int64_t statements = 1;
-    for (const char *text = a64_assembly_text(function, inst); *text; text++)
-        statements += *text == '\n' || *text == ';';
-    return 4 * statements;
+    if (inst->opcode == A64_ASSEMBLY)
+        return a64_assembly_size_bound(function, inst);
+    return inst->flags & MACHINE_IS_BRANCH ? 8 : 4;
+}
+
+enum { CLOSE = 1 << 15, NEAR = 1 << 20 };
+
+static bool may_miss_label(const MachineFunction *function, const MachineBlock *block, const MachineInst *statement,
+                           const int64_t *starts, int64_t position)
+{
+    int64_t reach = (a64_assembly_tests_bits(function, statement) ? CLOSE : NEAR) - size_bound(function, statement);
+    for (uint32_t i = 1; i < block->successors.count; i++) {
+        int64_t distance = starts[block->successors.items[i].block] - position;
+        if (MAX(distance, -distance) >= reach)
+            return true;
+    }
+    return false;
 }
 
 static void mark_far_branches(const MachineFunction *function)
 {
-    enum { CLOSE = 1 << 15, NEAR = 1 << 20 };
     int64_t *starts = NEW_UNINITIALIZED(function->arena, int64_t, function->blocks.count), position = 0;
     for (unsigned round = 0; round < 2 && (!round || position >= CLOSE); round++) {
         position = 0;
@@ -94,6 +104,9 @@ static void mark_far_branches(const MachineFunction *function)
                     if (MAX(distance, -distance) >= (kind == A64_KIND_CLOSE_TARGET ? CLOSE : NEAR))
                         inst->flags |= A64_IS_FAR;
                 }
+                if (round && inst->opcode == A64_ASSEMBLY && inst->flags & MACHINE_IS_BRANCH &&
+                    may_miss_label(function, block, inst, starts, position))
+                    inst->flags |= A64_IS_FAR;
                 position += inst_emits_code(inst) ? size_bound(function, inst) : 0;
             }
         }

@@ -1,5 +1,6 @@
 /* backends/x86/finish.c: after allocation, spells out copies, spills and recipes, and picks shorter forms where the
  * registers and the flags allow. */
+#include "backends/x86/assembly.h"
 #include "backends/x86/frame.h"
 #include "backends/x86/marks.h"
 
@@ -239,6 +240,8 @@ void x86_finish(MachineFunction *function)
         finisher.block = machine_block(function, function->order.items[i]);
         finish_block(&finisher);
     }
+    if (x86_function(function)->has_assembly)
+        x86_finish_assembly(function);
     if (finisher.has_wide_vectors)
         clear_upper_halves(function);
 }

@@ -57,7 +57,7 @@ static bool plan(MachineFunction *function)
     bool is_fixed = !facts->moves_stack_pointer && facts->stack_alignment == X86_STACK_ALIGNMENT;
     uint64_t alignment = function->has_calls || !is_fixed || area.alignment > 8 ? X86_STACK_ALIGNMENT : 8;
     int32_t size = (int32_t)align_up(area.end + (uint64_t)pushed_size(facts), alignment) - pushed_size(facts);
-    if (is_fixed && !function->has_calls && !(attributes & FUNCTION_NOREDZONE) &&
+    if (is_fixed && !function->has_calls && !facts->forbids_red_zone && !(attributes & FUNCTION_NOREDZONE) &&
         !(function->fn->properties.probes_stack && size >= X86_PAGE_SIZE))
         facts->red_zone_size = MIN(size, RED_ZONE_SIZE);
     facts->reserved_size = size - facts->red_zone_size;
@@ -185,6 +185,15 @@ void x86_resolve_frame_address(const MachineFunction *function, MachineAddress *
         offset -= facts->red_zone_size;
     }
     address->displacement += offset;
+}
+
+void x86_prefer_frame_pointer(const MachineFunction *function, MachineAddress *address)
+{
+    const X86Function *facts = x86_function(function);
+    if (address->modifier != X86_FROM_RSP || !facts->has_frame_pointer || facts->stack_alignment > X86_STACK_ALIGNMENT)
+        return;
+    address->modifier = X86_FROM_RBP;
+    address->displacement += 16 - pushed_size(facts) - facts->reserved_size;
 }
 
 static Value stack_guard_address(Builder *builder)

@@ -28,6 +28,7 @@ typedef struct X86Function {
     uint32_t stack_alignment; /* Above X86_STACK_ALIGNMENT, the prologue aligns the stack pointer. */
     bool has_frame_pointer;
     bool moves_stack_pointer; /* After the prologue. With an aligned stack, rbx then holds the frame's bottom. */
+    bool has_assembly, forbids_red_zone;
     /* From planning the frame. */
     uint64_t pushed;       /* The callee-saved registers, but for a frame pointer. */
     int32_t reserved_size; /* What the prologue then subtracts from the stack pointer. */

@@ -139,5 +139,6 @@ const Lowering x86_lowering = {.has_type = has_type,
                                .extended_argument_bits = 32,
                                .extended_result_bits = 8,
                                .inline_access_count = 8,
+                               .has_full_assembly = true,
                                .has_float_environment = true,
                                .has_jump_tables = true};

@@ -369,7 +369,7 @@ void assemble_instruction(Assembler *assembler)
     Scanner *scanner = &assembler->scanner;
     const Keyword *keyword = peek_keyword(scanner);
     Op op = keyword->op;
-    if (!op || op_is_call(op)) {
+    if (!op || op_is_call(op) || op == OP_ASSEMBLY_JUMP) {
         if (!accept_call(assembler))
             fail_expected(scanner, "an instruction");
         return;

@@ -1,6 +1,7 @@
 /* llvm/bitcode/instructions.c: decodes one instruction. An operand is its distance back from the next value's number;
  * where it is "typed", a type follows if it refers forward. */
 #include "llvm/bitcode/decoder.h"
+#include "llvm/import/assembly.h"
 
 enum {
     CODE_BINARY = 2,
@@ -356,6 +357,24 @@ static Value decode_call(Decoder *decoder, bool is_invoke)
     return import_call(importer, &call);
 }
 
+/* [attributes, convention, block, label count, labels..., function type, typed callee, arguments...] */
+static Value decode_assembly_jump(Decoder *decoder)
+{
+    Call call = {.has_bundles = decoder->has_bundles};
+    CallShape shape = {.attributes = take(decoder)};
+    shape.convention = take(decoder) >> 1 & CONVENTION_MASK;
+    take_successor(decoder);
+    uint64_t label_count = take(decoder);
+    for (uint64_t i = 0; i < label_count; i++)
+        take_successor(decoder);
+    shape.type = take(decoder);
+    const Signature *type = function_type_at(decoder, shape.type);
+    take_callee_and_arguments(decoder, &call, type);
+    call.operands = decoder->importer->stack.items;
+    call.signature = call_signature(decoder, shape, type);
+    return import_assembly_jump(decoder->importer, &call, (uint32_t)label_count);
+}
+
 static void decode_return(Decoder *decoder)
 {
     Importer *importer = decoder->importer;
@@ -451,7 +470,7 @@ Value decode_instruction(Decoder *decoder)
     case CODE_RETURN: decode_return(decoder); break;
     case CODE_RESUME: draft_add(importer, OP_RESUME, TYPE_VOID, 0, take_typed_value(decoder), 0, 0); break;
     case CODE_UNREACHABLE: draft_add(importer, OP_UNREACHABLE, TYPE_VOID, 0, 0, 0, 0); break;
-    case CODE_CALL_BRANCH: import_fail(importer, "the instruction 'callbr' is not supported");
+    case CODE_CALL_BRANCH: return decode_assembly_jump(decoder);
     default:
         if (code >= CODE_FIRST_FUNCLET && code <= CODE_LAST_FUNCLET)
             import_fail(importer, "funclet exception handling is not supported");

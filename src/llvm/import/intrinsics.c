@@ -1,5 +1,6 @@
 /* llvm/import/intrinsics.c: finds LLVM's target-independent intrinsics by name, and translates calls of them. */
 #include "ir/constant.h"
+#include "llvm/import/assembly.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/instructions.h"
 #include "llvm/import/intrinsic_calls.h"
@@ -30,6 +31,8 @@ enum {
     MATCH,
     OUTER_TOKEN,
     LOOP_TOKEN,
+    READ_REGISTER,
+    WRITE_REGISTER,
 };
 
 static const struct {
@@ -66,6 +69,9 @@ static const struct {
     {"llvm.load.relative", LOAD_RELATIVE},
     {"llvm.convert.to.fp16", TO_HALF_BITS},
     {"llvm.convert.from.fp16", FROM_HALF_BITS},
+    {"llvm.read_register", READ_REGISTER},
+    {"llvm.read_volatile_register", READ_REGISTER},
+    {"llvm.write_register", WRITE_REGISTER},
     {"llvm.flt.rounds", OP_GET_ROUNDING},
     {"llvm.llrint", OP_LRINT},
     {"llvm.llround", OP_LROUND},
@@ -288,6 +294,8 @@ static Value translate(Importer *importer, const Call *call)
     case LAST_ACTIVE_LANE: return import_last_active_lane(importer, call);
     case OUTER_TOKEN:
     case LOOP_TOKEN: return import_token(importer, call, intrinsic == LOOP_TOKEN);
+    case READ_REGISTER: return import_register_read(importer, call);
+    case WRITE_REGISTER: return import_register_write(importer, call);
     case MATCH: return import_match(importer, call);
     case PARTIAL_FLOAT_SUM: return import_partial_float_sum(importer, call);
     case PARTIAL_SUM: {

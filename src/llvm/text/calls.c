@@ -1,4 +1,5 @@
-/* llvm/text/calls.c: parses call and invoke. */
+/* llvm/text/calls.c: parses call, invoke and callbr. */
+#include "llvm/import/assembly.h"
 #include "llvm/import/directx.h"
 #include "llvm/text/parser.h"
 
@@ -115,16 +116,30 @@ static void parse_bundles(Parser *parser, Call *call)
     skip_item(scanner);
 }
 
-Value parse_call(Parser *parser, bool is_invoke)
+/* Returns how many there are besides the block that it falls to. */
+static uint32_t parse_assembly_labels(Parser *parser)
+{
+    Scanner *scanner = &parser->scanner;
+    uint32_t count = 0;
+    expect_word(scanner, "to");
+    parse_successor(parser);
+    expect_character(scanner, '[');
+    for (bool has_more = *scanner->cursor != ']'; has_more; has_more = accept_character(scanner, ','), count++)
+        parse_successor(parser);
+    expect_character(scanner, ']');
+    return count;
+}
+
+Value parse_call(Parser *parser, Op op)
 {
     Scanner *scanner = &parser->scanner;
     Importer *importer = parser->importer;
-    Call call = {.is_invoke = is_invoke};
-    if (is_invoke)
+    Call call = {.is_invoke = op == OP_INVOKE};
+    if (op != OP_CALL)
         scan_word(scanner);
     else
         call.tail = parse_tail_kind(scanner);
-    call.flags = parse_flags(scanner, is_invoke ? 0 : FLAGS_FAST_MATH);
+    call.flags = parse_flags(scanner, op == OP_CALL ? FLAGS_FAST_MATH : 0);
     begin_signature(parser);
     Type callee_type = type_pointer(parse_address_space(parser)), written = parse_any_type(parser);
     FunctionType function_type = parser->function_type;
@@ -154,9 +169,10 @@ Value parse_call(Parser *parser, bool is_invoke)
         resolve_direct_callee(parser, &call, callee, callee_position);
     call.signature =
         call.intrinsic && !call.intrinsic->global ? signature : module_intern_signature(importer->module, signature);
-    Value result = import_call(importer, &call);
+    Value result = op == OP_ASSEMBLY_JUMP ? import_assembly_jump(importer, &call, parse_assembly_labels(parser))
+                                          : import_call(importer, &call);
     importer->stack.count = base;
-    if (is_invoke) {
+    if (call.is_invoke) {
         expect_word(scanner, "to");
         parse_successor(parser);
         expect_word(scanner, "unwind");

@@ -261,8 +261,7 @@ static Value parse_operation(Parser *parser, Op op, unsigned flags)
 
 static _Noreturn void fail_unknown_instruction(Scanner *scanner)
 {
-    static const char *const unsupported[] = {"callbr",   "catchswitch", "catchpad",
-                                              "catchret", "cleanuppad",  "cleanupret"};
+    static const char *const unsupported[] = {"catchswitch", "catchpad", "catchret", "cleanuppad", "cleanupret"};
     Position position = here(scanner);
     int index = ACCEPT_ONE_OF(scanner, unsupported);
     if (index >= 0)
@@ -279,8 +278,8 @@ Value parse_instruction(Parser *parser)
     parser->importer->stack.count = 0;
     if (!op)
         fail_unknown_instruction(scanner);
-    if (op_is_call(op))
-        return parse_call(parser, op == OP_INVOKE);
+    if (op_is_call(op) || op == OP_ASSEMBLY_JUMP)
+        return parse_call(parser, op);
     take_keyword(scanner, keyword);
     unsigned ignored = op == OP_UITOFP || op == OP_SITOFP ? FLAGS_FAST_MATH : 0; /* Since LLVM 23. */
     unsigned flags = parse_flags(scanner, allowed_flags(op) | ignored) & ~ignored;

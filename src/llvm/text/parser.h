@@ -138,6 +138,7 @@ static inline Value parse_typed_value(Parser *parser)
 /* instructions.c. Returns the result, or 0. */
 Value parse_instruction(Parser *parser);
 /* calls.c. The cursor is on the first word. */
-Value parse_call(Parser *parser, bool is_invoke);
+/* `op` is OP_CALL, OP_INVOKE, or OP_ASSEMBLY_JUMP for callbr. */
+Value parse_call(Parser *parser, Op op);
 /* `label %name`, as the next successor. */
 void parse_successor(Parser *parser);

@@ -67,6 +67,7 @@ void scanner_initialize(Scanner *scanner, const char *text, size_t size, Positio
         if (*op_infos[op].spelling && !strchr(op_infos[op].spelling, '.'))
             add_keyword(scanner, op_infos[op].spelling)->op = (uint16_t)op;
     }
+    add_keyword(scanner, "callbr")->op = OP_ASSEMBLY_JUMP;
     add_keyword(scanner, "ptrtoaddr")->op = OP_PTRTOINT;
     add_keyword(scanner, "tail")->op = add_keyword(scanner, "musttail")->op = add_keyword(scanner, "notail")->op =
         OP_CALL;

@@ -149,6 +149,16 @@ static void evict(Assigner *assigner, const Piece *piece, Reg reg)
     }
 }
 
+/* The one that a piece serves, if it cannot be split. */
+static const MachineInst *instruction_under(const Allocator *allocator, const Piece *piece)
+{
+    uint32_t from = allocator->segments.items[piece->first_segment].from;
+    const MachineInst *inst = block_of_rank(allocator, rank_at(allocator, from))->first;
+    while (inst && inst->position + AT_AFTER <= from)
+        inst = inst->next;
+    return inst;
+}
+
 static void assign_piece(Assigner *assigner, uint32_t index)
 {
     Allocator *allocator = assigner->allocator;
@@ -171,7 +181,7 @@ static void assign_piece(Assigner *assigner, uint32_t index)
     if (reg)
         piece_occupy(allocator, index, reg);
     else if (isinf(piece->weight))
-        func_fail(allocator->function->fn, 0, "an instruction needs more registers than there are");
+        fail_for_lack_of_registers(allocator->function, instruction_under(allocator, piece));
     else
         defer(assigner, index);
 }

@@ -80,8 +80,9 @@ static void scan_instruction(Scan *scan, MachineInst *inst)
     if (inst->clobbers) {
         /* A convention also names the registers that this function's machine lacks. */
         RegMask known = ~(RegMask)0 >> (FIRST_VIRTUAL_REG - allocator->register_count);
-        occupancy_reserve(allocator, mask_of_set(inst->clobbers) & known, scan->position + AT_WRITE,
-                          scan->position + AT_AFTER);
+        /* Inline assembly may destroy them before it has read its operands. */
+        uint32_t from = scan->position + (inst->flags & MACHINE_IS_UNIQUE ? AT_READ : AT_WRITE);
+        occupancy_reserve(allocator, mask_of_set(inst->clobbers) & known, from, scan->position + AT_AFTER);
         allocator->written |= mask_of_set(inst->clobbers);
     }
     FOR_EACH_OPERAND(inst, operand) {

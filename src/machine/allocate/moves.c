@@ -1,6 +1,15 @@
 /* machine/allocate/moves.c: puts parallel moves in an order, and emits them. */
 #include "machine/allocate/moves.h"
 
+#include "machine/inline_assembly.h"
+
+void fail_for_lack_of_registers(const MachineFunction *function, const MachineInst *inst)
+{
+    bool is_assembly = inst && inst->flags & MACHINE_IS_UNIQUE && inst->clobbers;
+    func_fail(function->fn, is_assembly ? ((const Assembly *)inst->data)->call : 0,
+              "%s needs more registers than there are", is_assembly ? "this inline assembly" : "an instruction");
+}
+
 Place new_spill_slot(MachineFunction *function, unsigned reg_class)
 {
     const RegClass *facts = &function->target->classes[reg_class];

@@ -53,6 +53,9 @@ static inline MachineAddress address_of_place(Place slot)
     return (MachineAddress){.kind = ADDRESS_SLOT, .item = slot - FIRST_SLOT_PLACE};
 }
 
+/* `inst` may be null. */
+_Noreturn void fail_for_lack_of_registers(const MachineFunction *function, const MachineInst *inst);
+
 Place new_spill_slot(MachineFunction *function, unsigned reg_class);
 /* Makes an OPERAND_MAY_BE_MEMORY read the slot. */
 void fold_slot_into(MachineInst *inst, uint32_t operand_index, Place slot);

@@ -17,6 +17,7 @@ typedef struct QuickAllocator {
     QuickValue *values;
     Reg holders[FIRST_VIRTUAL_REG];
     RegMask occupied, reserved, callee_saved, written;
+    const MachineInst *inst; /* Being allocated. */
     MovePoint point;
     Mover mover;
     VECTOR(Move) free_slots; /* In `to`. */
@@ -141,7 +142,7 @@ static Reg choose(QuickAllocator *quick, Reg reg, RegMask avoided)
         }
     }
     if (!best)
-        func_fail(quick->function->fn, 0, "an instruction needs more registers than there are");
+        fail_for_lack_of_registers(quick->function, quick->inst);
     vacate(quick, mask_of_span(best, facts->span));
     return best;
 }
@@ -249,15 +250,19 @@ static void place_definitions(QuickAllocator *quick, MachineInst *inst, RegMask 
         if (operand->role == ROLE_USE || !reg_is_virtual(reg))
             continue;
         operand->reg = value_of(quick, reg)->reg;
-        if (value_of(quick, reg)->leaves_block)
+        /* Inline assembly may name a register that other instructions cannot. */
+        const RegClass *facts = class_of_register(quick->function, reg);
+        bool must_leave = inst->flags & MACHINE_IS_UNIQUE && !memchr(facts->order, (int)operand->reg, facts->count);
+        if (value_of(quick, reg)->leaves_block || (must_leave && value_of(quick, reg)->uses_left))
             save(quick, reg);
-        if (!value_of(quick, reg)->uses_left)
+        if (!value_of(quick, reg)->uses_left || must_leave)
             forget(quick, reg);
     }
 }
 
 static void allocate_instruction(QuickAllocator *quick, MachineInst *inst)
 {
+    quick->inst = inst;
     bool is_branch = inst->flags & MACHINE_IS_BRANCH;
     quick->point.before = is_branch ? machine_first_branch(machine_block(quick->function, quick->point.block)) : inst;
     RegMask named = mask_of_set(inst->clobbers);

@@ -47,7 +47,7 @@ SlotArea frame_lay_out_slots(MachineFunction *function, uint64_t start)
         FrameSlot *slot = &function->slots.items[i];
         if (slot->kind == SLOT_GUARD)
             guard = slot;
-        else if (weights[i] > 0 && slot->kind != SLOT_INCOMING && slot->kind != SLOT_SCALABLE)
+        else if ((weights[i] > 0 || slot->is_kept) && slot->kind != SLOT_INCOMING && slot->kind != SLOT_SCALABLE)
             uses[count++] = (SlotUse){weights[i] / (float)MAX(slot->size, 8), i, slot->exposure};
     }
     if (function->context->level != LEVEL_O0 || guard)

@@ -87,7 +87,7 @@ void drop_repeated_comparisons(MachineFunction *function,
         if (inherited && block->first && repeats(block->first, inherited))
             machine_remove(block, block->first);
         const MachineInst *branch = machine_first_branch(block);
-        if (branch)
+        if (branch && !(branch->flags & MACHINE_IS_UNIQUE))
             tests[b] = branch->previous ? branch->previous : inherited;
     }
 }

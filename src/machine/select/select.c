@@ -262,7 +262,7 @@ static void select_block(Selector *selector, Block b)
         const SelectedValue *value = &selector->values[v];
         if (value->is_defined || (!value->reg && inst_is_removable(&insts[v])))
             continue;
-        if (insts[v].op == OP_JUMP || insts[v].op == OP_INVOKE)
+        if (insts[v].op == OP_JUMP || insts[v].op == OP_INVOKE || insts[v].op == OP_ASSEMBLY_JUMP)
             block->falls_to = 0;
         if (insts[v].op == OP_JUMP)
             continue;

@@ -1,7 +1,5 @@
 // The everyday constraints and modifiers of inline assembly. Without -S, weft must find the assembler for the target.
 // RUN: env -u WEFT_AS %check_run -mtriple=aarch64-linux-gnu %s
-// RUN: clang --target=aarch64-linux-gnu -DREFUSED -S -emit-llvm %s -o %t.ll
-// RUN: not %weft %t.ll -o %t.o 2>&1 | FileCheck %s
 #include <stdint.h>
 #include <stdio.h>
 
@@ -83,11 +81,6 @@ double choose_architecture(double value)
 
 int main(void)
 {
-#ifdef REFUSED
-    // CHECK: error: {{.*}}constraint
-    register uint64_t scratch __asm__("x17") = seed;
-    __asm__ volatile("" ::"r"(scratch));
-#endif
     for (uint64_t i = 1; i < 4; i++) {
         integers(seed * i);
         flags(seed << i);

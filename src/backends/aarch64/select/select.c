@@ -1,6 +1,7 @@
 /* backends/aarch64/select/select.c: hands each instruction to the part that selects it, and settles what the frame
  * needs. */
 #include "backends/aarch64/sve/sve.h"
+#include "machine/select/assembly.h"
 
 static unsigned class_of(Type type)
 {
@@ -140,6 +141,7 @@ static void select_instruction(Selector *selector, Value v)
         else
             a64_select_call(selector, v);
         break;
+    case OP_ASSEMBLY_JUMP: select_assembly_jump(selector, A64_ASSEMBLY); break;
     case OP_RETURN: a64_select_return(selector, v); break;
     case OP_SWITCH: select_switch(selector, inst); break;
     case OP_INDIRECT_JUMP: emit_indirect_jump(selector, select_register(selector, inst->args[0])); break;

@@ -29,6 +29,7 @@ typedef struct A64Selection {
     Reg all_lanes[4];              /* SVE's true predicates, by the logarithm of a lane's size; 0 until needed. */
     uint64_t demanded_registers;
     bool has_lists;
+    bool has_dynamic_stack;           /* Known early, once there is inline assembly. */
     IntMap vector_constants;          /* From their interned bytes to their registers. */
     IntMap numbers, pages;            /* The registers of constants that the IR does not have. */
     VECTOR(MachineInst *) unfinished; /* Those of dynamic allocas, which need the size of the outgoing arguments. */

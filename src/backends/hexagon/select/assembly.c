@@ -27,12 +27,6 @@ static Reg fixed_register(const Constraint *constraint)
     return end != digits && !*end && number < first[1] - first[0] ? *first + (Reg)number : 0;
 }
 
-static uint64_t few_registers(const Constraint *constraint)
-{
-    (void)constraint;
-    return 0;
-}
-
 static unsigned register_class(const Constraint *constraint, Reg fixed)
 {
     HexClass own = hex_class_of(constraint->type);
@@ -46,6 +40,13 @@ static unsigned register_class(const Constraint *constraint, Reg fixed)
     else if (fixed)
         is_allowed = (fixed < HEX_SCRATCH || fixed == HEX_SP) && !names_pair(constraint);
     return is_allowed ? own : ASSEMBLY_REFUSED;
+}
+
+static AssemblyRegisters registers_for(const Selector *selector, const Constraint *constraint)
+{
+    (void)selector;
+    Reg fixed = fixed_register(constraint);
+    return (AssemblyRegisters){.reg_class = register_class(constraint, fixed), .fixed = fixed};
 }
 
 static unsigned flag_condition(const char *name)
@@ -68,30 +69,33 @@ static unsigned size_of(Type type)
 }
 
 /* An operand keeps its class, so only the stack pointer is ever moved. */
-static void emit_move(Selector *selector, Reg to, Reg from)
+static void emit_move(Selector *selector, Type type, Reg to, Reg from)
 {
+    (void)type;
     EMIT(selector, A2_TFR, to, 0, from);
 }
 
-static void emit_load(Selector *selector, Type type, Reg result, Reg address)
+static void emit_load(Selector *selector, Type type, Reg result, const AssemblyMemory *memory)
 {
-    hex_emit_load(selector, size_of(type), result, (HexMemory){.base = address});
+    hex_emit_load(selector, size_of(type), result, (HexMemory){.base = memory->base});
 }
 
-static void emit_store(Selector *selector, Type type, Reg value, Reg address)
+static void emit_store(Selector *selector, Type type, Reg value, const AssemblyMemory *memory)
 {
-    hex_emit_store(selector, size_of(type), value, (HexMemory){.base = address});
+    hex_emit_store(selector, size_of(type), value, (HexMemory){.base = memory->base});
 }
 
-static Reg slot_address(Selector *selector, uint32_t slot)
+static Reg emit_address(Selector *selector, const AssemblyMemory *memory)
 {
-    return hex_address_constant(selector, (MachineAddress){.kind = ADDRESS_SLOT, .item = slot}, 0);
+    return hex_address_constant(selector, memory->address, 0);
 }
 
 /* What the shared code cannot place. */
 static void refuse_rare_constraints(const Selector *selector)
 {
     Constraints constraints = assembly_constraints(selector->fn, selector->root, selector->function->arena);
+    if (selector->insts[selector->root].op == OP_INVOKE)
+        func_fail(selector->fn, selector->root, "inline assembly that unwinds is not supported");
     for (const Constraint *next = constraints.items; next != constraints.items + constraints.count; next++) {
         bool is_clobber = next->kind == CONSTRAINT_CLOBBER;
         if (is_clobber && names_pair(next))
@@ -105,21 +109,18 @@ void hex_select_assembly(Selector *selector)
 {
     static const AssemblyHooks hooks = {.opcode = HEX_ASSEMBLY,
                                         .integer_class = HEX_CLASS_R,
-                                        .float_class = HEX_CLASS_V,
                                         .stack_pointer = HEX_SP,
-                                        .first_vector = HEX_V0,
-                                        .unallocated = (uint64_t)0xf << HEX_SCRATCH,
+                                        .first_foreign = FIRST_VIRTUAL_REG,
                                         .memory_letters = "mo",
                                         .fixed_register = fixed_register,
-                                        .few_registers = few_registers,
-                                        .register_class = register_class,
+                                        .registers_for = registers_for,
                                         .flag_condition = flag_condition,
                                         .is_text_constant = is_text_constant,
                                         .size_of = size_of,
                                         .emit_move = emit_move,
                                         .emit_load = emit_load,
                                         .emit_store = emit_store,
-                                        .slot_address = slot_address};
+                                        .emit_address = emit_address};
     refuse_rare_constraints(selector);
     RegSet named = select_assembly(selector, &hooks);
     HexSelection *selection = hex_selection_of(selector);

@@ -2,6 +2,7 @@
  */
 #include "backends/x86/marks.h"
 #include "backends/x86/select/rounding.h"
+#include "machine/select/assembly.h"
 
 static unsigned class_of(Type type)
 {
@@ -126,13 +127,12 @@ static void select_instruction(Selector *selector, Value v)
     case OP_PREFETCH: x86_select_memory(selector, v); break;
     case OP_CALL:
     case OP_INVOKE:
-        if (selector->insts[func_operand(selector->fn, v, 0)].op == OP_INLINE_ASM) {
-            x86_selection_of(selector)->needs_first_vectors = true;
-            x86_select_assembly(selector, v);
-        } else {
+        if (selector->insts[func_operand(selector->fn, v, 0)].op == OP_INLINE_ASM)
+            x86_select_assembly(selector);
+        else
             x86_select_call(selector, v);
-        }
         break;
+    case OP_ASSEMBLY_JUMP: select_assembly_jump(selector, X86_INLINE_ASSEMBLY); break;
     case OP_RETURN: x86_select_return(selector, v); break;
     case OP_BRANCH: x86_select_conditional(selector, v); break;
     case OP_SWITCH: select_switch(selector, inst); break;

@@ -47,6 +47,7 @@ typedef struct X86Selection {
     X86Function facts; /* First, since this is MachineFunction.target_data. */
     X86Arguments parameters;
     bool has_flag_results;
+    bool has_dynamic_stack;                      /* Known early, once there is inline assembly. */
     bool needs_first_vectors;                    /* An instruction cannot name the vector registers from 16 on. */
     uint32_t scratch_slot, saved_arguments_slot; /* One more than each; 0 until it is needed. */
     Reg forwarded_arguments;                     /* For musttail in a variadic function: see calls.c. */
@@ -206,6 +207,7 @@ bool x86_select_float_choice(Selector *selector, Value v);
 /* x87.c */
 void x86_push_x87(Selector *selector, Value v);
 void x86_pop_x87(Selector *selector, Reg result);
+void x86_pop_x87_as(Selector *selector, Type type, Reg result);
 void x86_select_x87(Selector *selector, Value v);
 
 /* convention.c */
@@ -227,7 +229,7 @@ void x86_select_stack(Selector *selector, Value v);
 void x86_finish_dynamic_allocas(MachineFunction *function);
 
 /* assembly.c */
-void x86_select_assembly(Selector *selector, Value v);
+void x86_select_assembly(Selector *selector);
 
 /* vectors.c: operations on vectors that the rules have not turned into rows. */
 void x86_select_vector(Selector *selector, Value v);

@@ -22,7 +22,7 @@ void x86_push_x87(Selector *selector, Value v)
     EMIT(selector, opcode, 0, .memory = &scratch);
 }
 
-static void pop_as(Selector *selector, Type type, Reg result)
+void x86_pop_x87_as(Selector *selector, Type type, Reg result)
 {
     X86Memory scratch = x86_scratch_address(selector);
     EMIT(selector, type == TYPE_F80 ? X86_FSTP80 : type == TYPE_F64 ? X86_FSTP64 : X86_FSTP32, 0, .memory = &scratch);
@@ -31,7 +31,7 @@ static void pop_as(Selector *selector, Type type, Reg result)
 
 void x86_pop_x87(Selector *selector, Reg result)
 {
-    pop_as(selector, TYPE_F80, result);
+    x86_pop_x87_as(selector, TYPE_F80, result);
 }
 
 static void pop_integer(Selector *selector, const Inst *inst, Reg result)
@@ -65,5 +65,5 @@ void x86_select_x87(Selector *selector, Value v)
     if (type_is_int(inst->type))
         pop_integer(selector, inst, result);
     else
-        pop_as(selector, inst->type, result);
+        x86_pop_x87_as(selector, inst->type, result);
 }
