@@ -318,16 +318,40 @@ static void print_globals(Printer *printer)
     }
 }
 
+/* More than most need, so that the text is seldom moved. What stays untouched costs nothing. */
+static size_t guess_size(const Module *module)
+{
+    enum { BYTES_A_VALUE = 48, BYTES_A_GLOBAL = 256 };
+    size_t size = (size_t)module->globals.count * BYTES_A_GLOBAL;
+    for (uint32_t i = 0; i < module->globals.count; i++) {
+        const Func *fn = module->globals.items[i]->body;
+        size += fn ? (size_t)fn->inst_count * BYTES_A_VALUE * (module->has_locations ? 3 : 1) : 0;
+    }
+    return size;
+}
+
+/* It names the types that the rest has turned out to need. */
+static void insert_header(Printer *printer, size_t start)
+{
+    Buffer header = {.arena = printer->arena}, *out = printer->out;
+    printer->out = &header;
+    print_header(printer);
+    print_type_definitions(printer);
+    printer->out = out;
+    buffer_reserve(out, header.size);
+    memmove(out->bytes + start + header.size, out->bytes + start, out->size - start);
+    memcpy(out->bytes + start, header.bytes, header.size);
+    out->size += header.size;
+}
+
 void llvm_print_module(Buffer *out, const Module *module, const ShaderNotes *notes, Arena *scratch)
 {
-    Buffer globals = {.arena = scratch};
-    Printer printer = new_printer(module, &globals, scratch);
+    size_t start = out->size;
+    Printer printer = new_printer(module, out, scratch);
     printer.notes = notes;
+    buffer_reserve(out, guess_size(module));
     print_globals(&printer);
-    printer.out = out;
-    print_header(&printer);
-    print_type_definitions(&printer);
-    buffer_append(out, globals.bytes, globals.size);
+    insert_header(&printer, start);
     if (printer.declarations.size)
         buffer_byte(out, '\n');
     buffer_append(out, printer.declarations.bytes, printer.declarations.size);

@@ -57,7 +57,7 @@ void print_flags(Printer *printer, const Inst *inst)
         {FLAG_NNAN, " nnan"},         {FLAG_NINF, " ninf"},         {FLAG_NSZ, " nsz"},
         {FLAG_ARCP, " arcp"},         {FLAG_CONTRACT, " contract"}, {FLAG_AFN, " afn"},
     };
-    unsigned flags = inst->flags & allowed_flags(inst);
+    unsigned flags = inst->flags ? inst->flags & allowed_flags(inst) : 0;
     if (inst->op == OP_PTRADD && (inst->flags & (FLAG_NSW | FLAG_INBOUNDS)) == FLAG_NSW)
         print_text(printer, " nusw");
     for (size_t i = 0; flags && i < COUNT_OF(names); i++) {
@@ -291,7 +291,7 @@ static void print_alloca(Printer *printer, const Inst *inst)
         print_type_after(printer, " ", inst->slot.type);
     else
         PRINT_FORMAT(printer, " [%u x i8]", inst->slot.size);
-    PRINT_FORMAT(printer, ", align %" PRIu64, (uint64_t)1 << inst->detail);
+    print_number_between(printer, ", align ", (uint64_t)1 << inst->detail, "");
     if (type_address_space(inst->type))
         PRINT_FORMAT(printer, ", addrspace(%u)", type_address_space(inst->type));
 }
@@ -328,10 +328,8 @@ static void print_memory_access(Printer *printer, const Inst *inst)
     print_text(printer, orderings[access->ordering]);
     if (inst->op == OP_CMPXCHG)
         print_text(printer, orderings[access->failure_ordering]);
-    if (inst->op != OP_FENCE) {
-        print_text(printer, ", align ");
-        buffer_decimal(printer->out, (int64_t)1 << inst->detail);
-    }
+    if (inst->op != OP_FENCE)
+        print_number_between(printer, ", align ", (uint64_t)1 << inst->detail, "");
 }
 
 static void print_successor(Printer *printer, const char *before, Block b, uint32_t index)
@@ -497,7 +495,7 @@ bool print_instruction(Printer *printer, Value v)
     const char *spelling = inst->op < OP_COUNT ? op_infos[inst->op].spelling : "";
     if (!*spelling || op_is_histogram(inst->op))
         return print_own_opcode(printer, v, inst);
-    if (!strncmp(spelling, "llvm.", 5))
+    if (spelling[0] == 'l' && spelling[1] == 'l') /* llvm.* */
         return print_intrinsic(printer, v);
 
     print_result(printer, v);
@@ -517,7 +515,7 @@ bool print_instruction(Printer *printer, Value v)
         if (inst->stride == 1)
             print_text(printer, " i8,");
         else
-            PRINT_FORMAT(printer, " [%" PRId64 " x i8],", inst->stride);
+            print_number_between(printer, " [", (uint64_t)inst->stride, " x i8],");
         print_typed_operands(printer, inst);
         break;
     case OP_CALL:

@@ -52,11 +52,11 @@ static void print_mangled_type(Printer *printer, Type type)
 {
     print_text(printer, ".");
     if (type_is_vector(type))
-        PRINT_FORMAT(printer, "%sv%u", type_is_scalable(type) ? "nx" : "", type_lanes(type));
+        print_number_between(printer, type_is_scalable(type) ? "nxv" : "v", type_lanes(type), "");
     static const char *const kinds[] = {
         [KIND_INT] = "i", [KIND_POINTER] = "p", [KIND_FLOAT] = "f", [KIND_BFLOAT] = "bf"};
     if (type_kind(type) < KIND_STRUCT)
-        PRINT_FORMAT(printer, "%s%u", kinds[type_kind(type)], type_width(type));
+        print_number_between(printer, kinds[type_kind(type)], type_width(type), "");
     else
         PRINT_FORMAT(printer, "t%" PRIu64, (uint64_t)printer->declared_intrinsics.count); /* LLVM renames it. */
 }
@@ -179,7 +179,7 @@ static void finish_call(Printer *printer, Type result, size_t name_start, const 
         print_text(printer, i ? ", " : "");
         print_type(printer, argument->type);
         if (argument->alignment)
-            PRINT_FORMAT(printer, " align %" PRIu64, argument->alignment);
+            print_number_between(printer, " align ", argument->alignment, "");
         print_text(printer, " ");
         if (argument->value)
             print_value(printer, argument->value);

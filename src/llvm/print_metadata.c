@@ -194,7 +194,7 @@ void print_access_attachments(Printer *printer, const Inst *inst)
 {
     const Access *access = inst->access;
     if (access->tbaa)
-        PRINT_FORMAT(printer, ", !tbaa !%u", tbaa_tag_node(printer, access->tbaa));
+        print_number_between(printer, ", !tbaa !", tbaa_tag_node(printer, access->tbaa), "");
     if (access->inside_scopes)
         PRINT_FORMAT(printer, ", !alias.scope !%u", scope_list_node(printer, access->inside_scopes));
     if (access->outside_scopes)

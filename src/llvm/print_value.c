@@ -2,6 +2,7 @@
 #include "ir/constant.h"
 #include "ir/target_types.h"
 #include "llvm/printer.h"
+#include "llvm/text/scanner.h"
 
 #include <inttypes.h>
 #include <math.h>
@@ -25,14 +26,21 @@ void print_string(Buffer *out, const void *bytes, size_t length)
     buffer_byte(out, '"');
 }
 
-static const char digits[] = "0123456789";
+static const char *after_digits(const char *text)
+{
+    while (character_is(*text, CHARACTER_DIGIT))
+        text++;
+    return text;
+}
 
 void print_name(Printer *printer, const char *sigil, const char *name)
 {
-    size_t plain = strspn(name, "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789._-");
+    const char *end = name;
+    while (character_is(*end, CHARACTER_NAME) && *end != '$')
+        end++;
     print_text(printer, sigil);
-    if (!name[plain] && !strchr(digits, name[0]) && name[0] != '-')
-        print_text(printer, name);
+    if (!*end && end != name && !character_is(*name, CHARACTER_DIGIT) && *name != '-')
+        buffer_append(printer->out, name, (size_t)(end - name));
     else
         print_string(printer->out, name, strlen(name));
 }
@@ -123,11 +131,15 @@ static void print_element_type(Printer *printer, Type type)
 
 void print_type(Printer *printer, Type type)
 {
+    if (type == TYPE_PTR || type == TYPE_I32 || type == TYPE_I64) { /* Most are. */
+        buffer_append(printer->out, type == TYPE_PTR ? "ptr" : type == TYPE_I32 ? "i32" : "i64", 3);
+        return;
+    }
     size_t depth = 0;
     for (; type_kind(type) == KIND_ARRAY; type = type_member(printer->module, type, 0), depth++)
-        PRINT_FORMAT(printer, "[%" PRIu64 " x ", type_aggregate(printer->module, type)->count);
+        print_number_between(printer, "[", type_aggregate(printer->module, type)->count, " x ");
     if (type_is_vector(type))
-        PRINT_FORMAT(printer, "<%s%u x ", type_is_scalable(type) ? "vscale x " : "", type_lanes(type));
+        print_number_between(printer, type_is_scalable(type) ? "<vscale x " : "<", type_lanes(type), " x ");
     print_element_type(printer, type_element(type));
     if (type_is_vector(type))
         print_text(printer, ">");
@@ -289,7 +301,7 @@ static void print_assembly(Printer *printer, const InlineAssembly *assembly)
 const char *given_name(const char *const *names, uint32_t count, uint32_t index)
 {
     const char *name = names && index < count ? names[index] : NULL;
-    return name && name[strspn(name, digits)] ? name : NULL;
+    return name && *after_digits(name) ? name : NULL;
 }
 
 static uint32_t underscores_to_differ_from(const char *const *names, uint32_t count)
@@ -297,11 +309,13 @@ static uint32_t underscores_to_differ_from(const char *const *names, uint32_t co
     size_t needed = 0;
     for (uint32_t i = 1; i < count; i++) {
         const char *name = given_name(names, count, i);
-        if (!name || !strchr("vbt", name[0]))
+        if (!name || (*name != 'v' && *name != 'b' && *name != 't'))
             continue;
-        size_t underscores = strspn(name + 1, "_");
+        size_t underscores = 0;
+        while (name[1 + underscores] == '_')
+            underscores++;
         const char *number = name + 1 + underscores;
-        if (*number && !number[strspn(number, digits)])
+        if (*number && !*after_digits(number))
             needed = MAX(needed, underscores + 1);
     }
     return (uint32_t)needed;
@@ -314,12 +328,21 @@ uint32_t count_needed_underscores(const Func *fn)
     return MAX(for_values, for_blocks);
 }
 
+/* This is most of the text, so it is written in place. */
 void print_bare_made_up_name(Printer *printer, char letter, uint32_t number)
 {
-    buffer_byte(printer->out, (unsigned)letter);
+    enum { LONGEST_NUMBER = 10 };
+    uint8_t *start = buffer_reserve(printer->out, 1 + (size_t)printer->underscores + LONGEST_NUMBER), *end = start;
+    *end++ = (uint8_t)letter;
     for (uint32_t i = 0; i < printer->underscores; i++)
-        buffer_byte(printer->out, '_');
-    buffer_decimal(printer->out, number);
+        *end++ = '_';
+    end += 1 + (number > 9) + (number > 99) + (number > 999);
+    for (uint32_t rest = number / 10000; rest; rest /= 10)
+        end++;
+    printer->out->size += (size_t)(end - start);
+    do
+        *--end = (uint8_t)('0' + number % 10);
+    while (number /= 10);
 }
 
 void print_made_up_name(Printer *printer, char letter, uint32_t number)

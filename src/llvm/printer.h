@@ -36,6 +36,17 @@ static inline void print_text(Printer *printer, const char *text)
     buffer_text(printer->out, text);
 }
 
+/* For the frequent cases, since formatting is slow. */
+static inline void print_number_between(Printer *printer, const char *before, uint64_t number, const char *after)
+{
+    print_text(printer, before);
+    if (number > INT64_MAX)
+        buffer_format(printer->out, "%llu", (unsigned long long)number);
+    else
+        buffer_decimal(printer->out, (int64_t)number);
+    print_text(printer, after);
+}
+
 #define PRINT_FORMAT(printer, ...) buffer_format((printer)->out, __VA_ARGS__)
 
 /* print_value.c */

@@ -96,6 +96,7 @@ static BitstreamWriter assemble_bodies(Assembler *assembler)
     BitstreamWriter bodies;
     do {
         bodies = new_stream(assembler->arena);
+        buffer_reserve(&bodies.words, (size_t)(assembler->scanner.end - assembler->scanner.start) / 3);
         assembler->has_late_address_user = false;
         for (uint32_t i = 0; i < assembler->symbols.count; i++) {
             if (assembler->symbols.items[i].rest)
@@ -130,6 +131,7 @@ static void write_file(Job *job, const BitstreamWriter *bodies)
 {
     static const Shapes blob = {{STRING_TABLE_CODE_BLOB, 0, {0}, ENDS_IN_BLOB}};
     BitstreamWriter *out = &job->out;
+    buffer_reserve(&out->words, (size_t)(job->assembler->scanner.end - job->assembler->scanner.start) / 3);
     buffer_append(&out->words, "BC\xc0\xde", 4);
     size_t start = bitstream_begin_block(out, BLOCK_IDENTIFICATION, true);
     bitstream_text_record(out, IDENTIFICATION_CODE_PRODUCER, "weft");

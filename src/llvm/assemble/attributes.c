@@ -43,6 +43,7 @@ static AttributeForm push_argument(Assembler *assembler, unsigned code)
         break;
     case ATTRIBUTE_CAPTURES: push_field(assembler, parse_captures(scanner)); break;
     case ATTRIBUTE_ALLOCKIND: push_field(assembler, parse_allocation_kind(scanner)); break;
+    case ATTRIBUTE_ALLOCSIZE: push_field(assembler, parse_allocation_size(scanner)); break;
     case ATTRIBUTE_ALIGNSTACK:
     case ATTRIBUTE_DEREFERENCEABLE: push_field(assembler, scan_unsigned(scanner)); break;
     default: fail_expected(scanner, "an attribute without brackets");

@@ -112,10 +112,10 @@ static ValueId assemble_aggregate(Assembler *assembler, TypeId type)
 /* How LLVM says that every lane of a scalable vector is `lane`. */
 static ValueId shuffled_splat(Assembler *assembler, TypeId type, ValueId lane)
 {
-    TypeId i32 = int_type_id(assembler, 32);
+    TypeId i32 = int_type_id(assembler, 32), i64 = int_type_id(assembler, 64);
     ValueId poison = plain_constant(assembler, CONSTANT_CODE_POISON, type);
     uint32_t base = begin_constant(assembler, type);
-    const uint64_t inserted[] = {poison, lane, i32, int_constant(assembler, i32, 0)};
+    const uint64_t inserted[] = {poison, lane, i64, int_constant(assembler, i64, 0)};
     for (size_t i = 0; i < COUNT_OF(inserted); i++)
         push_field(assembler, inserted[i]);
     ValueId one_lane = end_constant(assembler, CONSTANT_CODE_INSERT_LANE, base);

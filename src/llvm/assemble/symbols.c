@@ -117,14 +117,18 @@ static void assemble_data_symbol(Assembler *assembler, uint32_t index)
     while (accept_character(scanner, ',')) {
         if (*scanner->cursor == '!')
             assemble_global_attachment(assembler, index);
+        else if (accept_word(scanner, "code_model"))
+            global.code_model = (uint8_t)parse_code_model(scanner);
         else if (!accept_placement(assembler, name, &placement))
             fail_expected(scanner, "a property of a variable");
     }
+    assemble_attributes(assembler, FUNCTION_PLACE);
+    uint32_t attributes = end_attribute_list(assembler);
     pointer_type_id(assembler, space); /* LLVM looks it up. */
     SYMBOL_RECORD(assembler, MODULE_CODE_VARIABLE, name, type, space << 2 | HAS_VALUE_TYPE | global.is_constant,
                   initializer, encode_linkage(global.linkage), placement.alignment, placement.section,
                   global.visibility, global.tls_model, global.unnamed_address, global.is_externally_initialized, 0,
-                  placement.comdat, 0, global.is_dso_local);
+                  placement.comdat, attributes, global.is_dso_local, 0, 0, 0, global.code_model);
 }
 
 /* From the result's attributes to the closing bracket. */

@@ -10,6 +10,61 @@ static unsigned id_width(const BitstreamWriter *stream)
     return stream->has_shapes ? 4 : 3;
 }
 
+/* The end of a stream, which has room for all that will be written. */
+typedef struct BitCursor {
+    uint8_t *next;
+    uint64_t pending;
+    unsigned pending_count;
+} BitCursor;
+
+static inline BitCursor take_cursor(BitstreamWriter *stream, size_t number_count)
+{
+    enum { LONGEST_NUMBER = 16 }; /* In bytes, in chunks of two bits. */
+    return (BitCursor){buffer_reserve(&stream->words, (number_count + 1) * LONGEST_NUMBER), stream->pending,
+                       stream->pending_count};
+}
+
+static inline void return_cursor(BitstreamWriter *stream, BitCursor cursor)
+{
+    stream->words.size = (size_t)(cursor.next - stream->words.bytes);
+    stream->pending = cursor.pending;
+    stream->pending_count = cursor.pending_count;
+}
+
+/* It has no branch: whether a word is full is hard to predict. */
+static inline void cursor_bits(BitCursor *cursor, uint32_t bits, unsigned count)
+{
+    cursor->pending |= (uint64_t)bits << cursor->pending_count;
+    memcpy(cursor->next, &cursor->pending, 4);
+    unsigned total = cursor->pending_count + count, full = total & 32;
+    cursor->next += full / 8;
+    cursor->pending >>= full;
+    cursor->pending_count = total & 31;
+}
+
+/* In as many chunks of `width` bits as it needs. */
+static inline void cursor_number(BitCursor *cursor, uint64_t value, unsigned width)
+{
+    uint32_t more = 1U << (width - 1);
+    for (; value >= more; value >>= width - 1)
+        cursor_bits(cursor, ((uint32_t)value & (more - 1)) | more, width);
+    cursor_bits(cursor, (uint32_t)value, width);
+}
+
+void bitstream_bits(BitstreamWriter *stream, uint32_t bits, unsigned count)
+{
+    BitCursor cursor = take_cursor(stream, 1);
+    cursor_bits(&cursor, bits, count);
+    return_cursor(stream, cursor);
+}
+
+void bitstream_number(BitstreamWriter *stream, uint64_t value, unsigned width)
+{
+    BitCursor cursor = take_cursor(stream, 1);
+    cursor_number(&cursor, value, width);
+    return_cursor(stream, cursor);
+}
+
 void bitstream_begin_record(BitstreamWriter *stream, unsigned code, size_t count)
 {
     bitstream_bits(stream, PLAIN_RECORD, id_width(stream));
@@ -77,58 +132,56 @@ void bitstream_define_shapes(BitstreamWriter *stream, const Shape *shapes)
     }
 }
 
-/* 64 for a character that six bits cannot hold. */
-static unsigned in_six_bits(char character)
-{
-    if (character >= '0' && character <= '9')
-        return 52 + (unsigned)(character - '0');
-    if (character >= 'a' && character <= 'z')
-        return (unsigned)(character - 'a');
-    if (character >= 'A' && character <= 'Z')
-        return 26 + (unsigned)(character - 'A');
-    return character == '.' ? 62 : character == '_' ? 63 : 64;
-}
+/* clang-format off */
+/* Plus one; 0 for a character that six bits cannot hold. */
+static const uint8_t in_six_bits[256] = {
+    ['a'] = 1, 2, 3, 4, 5, 6, 7, 8, 9, 10, 11, 12, 13, 14, 15, 16, 17, 18, 19, 20, 21, 22, 23, 24, 25, 26,
+    ['A'] = 27, 28, 29, 30, 31, 32, 33, 34, 35, 36, 37, 38, 39, 40, 41, 42, 43, 44, 45, 46, 47, 48, 49, 50, 51, 52,
+    ['0'] = 53, 54, 55, 56, 57, 58, 59, 60, 61, 62, ['.'] = 63, ['_'] = 64,
+};
+/* clang-format on */
 
 static bool fits(const Shape *shape, const Entry *entry)
 {
     if (shape->end == ENDS_IN_NUMBERS)
         return entry->count >= shape->count && !entry->length;
     for (size_t i = 0; shape->end == ENDS_IN_PLAIN_NAME && i < entry->length; i++) {
-        if (in_six_bits(entry->text[i]) == 64)
+        if (!in_six_bits[(uint8_t)entry->text[i]])
             return false;
     }
     return entry->count == shape->count && (shape->end != ENDS_THERE || !entry->length);
 }
 
-static void write_in_shape(BitstreamWriter *stream, const Shape *shape, const Entry *entry)
+/* All but a blob. */
+static void write_in_shape(BitstreamWriter *stream, unsigned id, const Shape *shape, const Entry *entry)
 {
+    BitCursor cursor = take_cursor(stream, 2 + (size_t)entry->count + entry->length / 8);
+    cursor_bits(&cursor, id, id_width(stream));
     for (unsigned i = 0; i < shape->count; i++)
-        bitstream_number(stream, entry->fields[i], shape->widths[i]);
-    if (shape->end == ENDS_THERE)
-        return;
-    bitstream_operand(stream, entry->count - shape->count + entry->length);
+        cursor_number(&cursor, entry->fields[i], shape->widths[i]);
+    if (shape->end != ENDS_THERE)
+        cursor_number(&cursor, entry->count - shape->count + entry->length, 6);
     for (size_t i = shape->count; i < entry->count; i++)
-        bitstream_operand(stream, entry->fields[i]);
-    if (shape->end == ENDS_IN_BLOB)
-        fill_word(stream);
-    for (size_t i = 0; i < entry->length; i++) {
-        if (shape->end == ENDS_IN_PLAIN_NAME)
-            bitstream_bits(stream, in_six_bits(entry->text[i]), 6);
-        else
-            bitstream_bits(stream, (uint8_t)entry->text[i], 8);
-    }
-    if (shape->end == ENDS_IN_BLOB)
-        fill_word(stream);
+        cursor_number(&cursor, entry->fields[i], 6);
+    for (size_t i = 0; shape->end == ENDS_IN_PLAIN_NAME && i < entry->length; i++)
+        cursor_bits(&cursor, in_six_bits[(uint8_t)entry->text[i]] - 1U, 6);
+    for (size_t i = 0; shape->end == ENDS_IN_BYTES && i < entry->length; i++)
+        cursor_bits(&cursor, (uint8_t)entry->text[i], 8);
+    return_cursor(stream, cursor);
 }
 
 void bitstream_entry(BitstreamWriter *stream, const Shape *shapes, const Entry *entry)
 {
     for (const Shape *shape = shapes; shape && shape->code; shape++) {
-        if (shape->code == entry->code && fits(shape, entry)) {
-            bitstream_bits(stream, FIRST_ABBREVIATION + (uint32_t)(shape - shapes), id_width(stream));
-            write_in_shape(stream, shape, entry);
-            return;
+        if (shape->code != entry->code || !fits(shape, entry))
+            continue;
+        write_in_shape(stream, FIRST_ABBREVIATION + (unsigned)(shape - shapes), shape, entry);
+        if (shape->end == ENDS_IN_BLOB) {
+            fill_word(stream);
+            buffer_append(&stream->words, entry->text, entry->length);
+            buffer_fill(&stream->words, 0, -entry->length & 3);
         }
+        return;
     }
     bitstream_begin_record(stream, entry->code, entry->count + entry->length);
     for (size_t i = 0; i < entry->count; i++)

@@ -12,25 +12,9 @@ typedef struct BitstreamWriter {
 } BitstreamWriter;
 
 /* `count` is at most 32. */
-static inline void bitstream_bits(BitstreamWriter *stream, uint32_t bits, unsigned count)
-{
-    stream->pending |= (uint64_t)bits << stream->pending_count;
-    stream->pending_count += count;
-    if (stream->pending_count >= 32) {
-        buffer_integer(&stream->words, stream->pending, 4);
-        stream->pending >>= 32;
-        stream->pending_count -= 32;
-    }
-}
-
+void bitstream_bits(BitstreamWriter *stream, uint32_t bits, unsigned count);
 /* In as many chunks of `width` bits as it needs. */
-static inline void bitstream_number(BitstreamWriter *stream, uint64_t value, unsigned width)
-{
-    uint32_t more = 1U << (width - 1);
-    for (; value >= more; value >>= width - 1)
-        bitstream_bits(stream, ((uint32_t)value & (more - 1)) | more, width);
-    bitstream_bits(stream, (uint32_t)value, width);
-}
+void bitstream_number(BitstreamWriter *stream, uint64_t value, unsigned width);
 
 static inline void bitstream_operand(BitstreamWriter *stream, uint64_t value)
 {

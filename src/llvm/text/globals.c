@@ -181,7 +181,7 @@ static Comdat *parse_comdat_use(Parser *parser, const Symbol *symbol)
     return entry->pointer;
 }
 
-static CodeModel parse_code_model(Scanner *scanner)
+CodeModel parse_code_model(Scanner *scanner)
 {
     static const char *const names[] = {"", "tiny", "small", "kernel", "medium", "large"};
     Position position = here(scanner);

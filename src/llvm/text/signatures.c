@@ -53,6 +53,12 @@ uint64_t parse_allocation_kind(Scanner *scanner)
     return kind;
 }
 
+uint64_t parse_allocation_size(Scanner *scanner)
+{
+    uint64_t size = scan_unsigned32(scanner);
+    return size << 32 | (accept_character(scanner, ',') ? scan_unsigned32(scanner) : UINT32_MAX);
+}
+
 static ValueRange parse_range(Parser *parser)
 {
     Position position = here(&parser->scanner);
@@ -89,10 +95,7 @@ static uint64_t parse_attribute_value(Parser *parser, unsigned code, Parameter *
     case ATTRIBUTE_BYVAL:
     case ATTRIBUTE_SRET: require_sized(parser->importer, (Type)(value = parse_type(parser))); break;
     case ATTRIBUTE_ELEMENTTYPE: value = parse_type(parser); break;
-    case ATTRIBUTE_ALLOCSIZE:
-        value = (uint64_t)scan_unsigned32(scanner) << 32;
-        value |= accept_character(scanner, ',') ? scan_unsigned32(scanner) : UINT32_MAX;
-        break;
+    case ATTRIBUTE_ALLOCSIZE: value = parse_allocation_size(scanner); break;
     case ATTRIBUTE_MEMORY: value = parse_memory_effects(scanner); break;
     case ATTRIBUTE_CAPTURES: value = parse_captures(scanner); break;
     case ATTRIBUTE_ALLOCKIND: value = parse_allocation_kind(scanner); break;

@@ -24,8 +24,10 @@ uint16_t parse_convention(Scanner *scanner);
 uint64_t parse_memory_effects(Scanner *scanner);
 uint64_t parse_captures(Scanner *scanner);
 uint64_t parse_allocation_kind(Scanner *scanner);
+uint64_t parse_allocation_size(Scanner *scanner);
 
 /* globals.c. The first returns whether the linkage, as written, makes a variable a declaration. */
 bool parse_linkage(Scanner *scanner, Global *global);
 TlsModel parse_tls_model(Scanner *scanner);
+CodeModel parse_code_model(Scanner *scanner);
 UnnamedAddress parse_unnamed_address(Scanner *scanner);
