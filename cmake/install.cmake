@@ -11,9 +11,7 @@ endif()
 
 install(TARGETS weft weft_shared weft_static EXPORT weft INCLUDES DESTINATION ${CMAKE_INSTALL_INCLUDEDIR})
 install(DIRECTORY include/weft TYPE INCLUDE)
-if(TARGET weft_llvm_c)
-  install(TARGETS weft_llvm_c)
-endif()
+install(TARGETS weft_llvm_c)
 
 function(weft_install_links target destination)
   foreach(name ${ARGN})

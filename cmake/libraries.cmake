@@ -22,6 +22,12 @@ add_custom_command(OUTPUT ${SEALED_OBJECT}
           --localize-symbol=__jit_debug_* ${SEALED_OBJECT}
   DEPENDS weft_library VERBATIM)
 
+# gdb 15 overlooks the JIT's list of code if its symbol is local. This changes only the table that debuggers read.
+function(weft_show_jit_to_gdb target)
+  add_custom_command(TARGET ${target} POST_BUILD
+    COMMAND ${CMAKE_OBJCOPY} --globalize-symbol=__jit_debug_descriptor $<TARGET_FILE:${target}> VERBATIM)
+endfunction()
+
 add_library(weft_static STATIC ${SEALED_OBJECT})
 add_library(weft_shared SHARED ${ON_DEMAND} ${SEALED_OBJECT})
 add_dependencies(weft_shared weft_static) # Or a parallel make would seal the object twice at once.
@@ -33,6 +39,7 @@ foreach(kind static shared)
 endforeach()
 set_target_properties(weft_shared PROPERTIES VERSION ${PROJECT_VERSION} SOVERSION 0)
 target_link_options(weft_shared PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/weft.map)
+weft_show_jit_to_gdb(weft_shared)
 
 # A project that includes weft does not install it, so by default its programs carry weft inside them.
 if(BUILD_SHARED_LIBS)
@@ -43,10 +50,9 @@ endif()
 
 # It holds its own copy of weft, so that the one file works wherever it is put.
 file(GLOB_RECURSE LLVM_C_SOURCES CONFIGURE_DEPENDS src/llvm-c/*.c)
-if(LLVM_C_SOURCES)
-  add_library(weft_llvm_c SHARED ${ON_DEMAND} ${LLVM_C_SOURCES})
-  set_target_properties(weft_llvm_c PROPERTIES OUTPUT_NAME weft-llvm-c C_VISIBILITY_PRESET default)
-  target_include_directories(weft_llvm_c PRIVATE src)
-  target_link_libraries(weft_llvm_c PRIVATE weft_static)
-  target_link_options(weft_llvm_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/llvm-c.map)
-endif()
+add_library(weft_llvm_c SHARED ${ON_DEMAND} ${LLVM_C_SOURCES})
+set_target_properties(weft_llvm_c PROPERTIES OUTPUT_NAME weft-llvm-c C_VISIBILITY_PRESET default)
+target_include_directories(weft_llvm_c PRIVATE src)
+target_link_libraries(weft_llvm_c PRIVATE weft_static)
+target_link_options(weft_llvm_c PRIVATE LINKER:--version-script=${CMAKE_CURRENT_LIST_DIR}/llvm-c.map)
+weft_show_jit_to_gdb(weft_llvm_c)

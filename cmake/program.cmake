@@ -5,6 +5,7 @@ add_executable(weft::program ALIAS weft)
 set_target_properties(weft PROPERTIES EXPORT_NAME program)
 target_include_directories(weft PRIVATE src)
 target_link_libraries(weft PRIVATE weft_static)
+weft_show_jit_to_gdb(weft)
 
 set(COMPILER_NAMES weft-cc weft-c++)
 set(LLVM_NAMES opt llc lli) # These get a folder of their own, so as not to hide LLVM's.

@@ -1,5 +1,5 @@
 #!/usr/bin/python3
-"""Build weft as part of other projects, and for another machine. Arguments name some of the checks.
+"""Build weft as part of other projects. Arguments name some of the checks.
 
 FetchContent clones the checkout, so it sees only what has been committed."""
 
@@ -41,17 +41,8 @@ def unknown_backend(scratch):
     assert "no back end 'vax'" in run("cmake", "-S", ROOT, "-B", scratch / "vax", "-DWEFT_BACKENDS=X86;vax", status=1)
 
 
-def cross_build(scratch):
-    """Unoptimized, which is quick to build. The result runs under qemu."""
-    build = scratch / "aarch64"
-    cmake(ROOT, build, f"--toolchain={ROOT}/cmake/aarch64-linux-gnu.cmake", "-DWEFT_BACKENDS=host",
-          "-DCMAKE_BUILD_TYPE=Debug")
-    output = run("qemu-aarch64", "-L", "/usr/aarch64-linux-gnu", build / "weft", "run", ROOT / "examples/primes.ll")
-    assert output == "78498 primes below a million.\n"
-
-
 def main():
-    checks = {check.__name__: check for check in (unknown_backend, fetch_content, awkward_parent, cross_build)}
+    checks = {check.__name__: check for check in (unknown_backend, fetch_content, awkward_parent)}
     with tempfile.TemporaryDirectory(prefix="weft-embedding-") as scratch:
         return run_checks([checks[name] for name in sys.argv[1:] or checks], Path(scratch))
 

@@ -55,6 +55,7 @@ def needs_only_the_c_library(packages):
         assert needed and all(re.match(r"lib(c|m|dl|pthread)\.|ld-linux", name) for name in needed), needed
         assert not dynamic_entries(path, "RUNPATH")
         assert symbols(path) == DEBUGGER_SYMBOLS, f"{path} is not stripped down to what a debugger needs"
+        assert "__jit_debug_descriptor" in symbols(path, "-g"), "gdb 15 would not find it"
 
 
 def library_is_small(packages):
@@ -90,6 +91,13 @@ def examples_build_with_cmake(packages):
     assert "libweft.so.0" in dynamic_entries(packages.scratch / "examples/build/tiny/tiny", "NEEDED")
 
 
+def gdb_sees_code_through_the_stripped_library(packages):
+    tiny = packages.scratch / "examples/build/tiny/tiny"
+    output = run("gdb", "-batch", "-nx", "-ex", "set breakpoint pending on", "-ex", "break program", "-ex", "run",
+                 "--args", tiny, packages.examples / "tiny/numbers.tiny")
+    assert re.search(r"^Breakpoint 1, .*\bprogram\b", output, re.MULTILINE), output
+
+
 def examples_build_with_pkg_config(packages):
     def build(name, pkg_config_options, cc_options):
         flags = run("pkg-config", "--cflags", "--libs", *pkg_config_options, "weft",
@@ -122,8 +130,9 @@ def install_obeys_destdir_and_holds_no_paths(packages):
 
 
 CHECKS = [exports_are_the_header, needs_only_the_c_library, library_is_small, deb_describes_itself,
-          commands_have_their_names, examples_build_with_cmake, examples_build_with_pkg_config,
-          tarball_serves_a_host_with_clashing_names, install_obeys_destdir_and_holds_no_paths]
+          commands_have_their_names, examples_build_with_cmake, gdb_sees_code_through_the_stripped_library,
+          examples_build_with_pkg_config, tarball_serves_a_host_with_clashing_names,
+          install_obeys_destdir_and_holds_no_paths]
 
 
 def main():
