@@ -38,6 +38,8 @@ def inputs(scratch, pattern):
                 if name.endswith(".ll"):
                     (scratch / "part.ll").write_text(text)
                     yield f"{path}: {name}", scratch / "part.ll"
+        elif path.suffix == ".hlsl":
+            yield f"{path} -O2", path
         elif path.suffix in (".c", ".cpp"):
             flags = CLANG_VARIANTS[number % len(CLANG_VARIANTS)] + ["-std=c++20"] * (path.suffix == ".cpp")
             command = ["clang-22", *flags, "-w", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", path]

@@ -77,6 +77,28 @@ static void links_before_optimizing_only(void **state)
     weft_context_destroy(context);
 }
 
+static void links_bitcode_that_it_has_written(void **state)
+{
+    (void)state;
+    static const char user[] = "target triple = \"x86_64-linux\"\n@user = global ptr @three\ndeclare i32 @three()";
+    WeftContext *context = weft_context_create();
+    WeftModule *three, *module;
+    const void *bytes;
+    size_t size;
+    assert_int_equal(weft_module_read(context, "three.ll", source, sizeof source - 1, &three), WEFT_OK);
+    assert_int_equal(weft_module_emit(three, WEFT_LLVM_BITCODE, &bytes, &size), WEFT_OK);
+    assert_int_equal(weft_module_read(context, "user.ll", user, sizeof user - 1, &module), WEFT_OK);
+    assert_int_equal(weft_module_link(module, "three.bc", bytes, size, WEFT_LINK_ALL), WEFT_OK);
+    assert_emits_text(module, "define i32 @three()");
+    assert_int_equal(weft_module_link(module, "again.bc", bytes, size, WEFT_LINK_ALL), WEFT_BAD_INPUT);
+    assert_string_equal(weft_error(context), "again.bc: error: '@three' is already defined in three.bc\n");
+    assert_emits_text(three, "%sum = add i32 1, 2");
+    assert_int_equal(weft_module_link(three, "user.ll", user, sizeof user - 1, (WeftLinking)2), WEFT_BAD_CALL);
+    weft_module_destroy(three);
+    weft_module_destroy(module);
+    weft_context_destroy(context);
+}
+
 static void options_apply_to_later_modules_only(void **state)
 {
     (void)state;
@@ -151,6 +173,7 @@ int main(void)
         cmocka_unit_test(keeps_nothing_of_the_input_and_is_spent_by_code),
         cmocka_unit_test(goes_on_after_failures),
         cmocka_unit_test(links_before_optimizing_only),
+        cmocka_unit_test(links_bitcode_that_it_has_written),
         cmocka_unit_test(options_apply_to_later_modules_only),
         cmocka_unit_test(keeps_remarks_on_request),
         cmocka_unit_test(contexts_work_side_by_side),

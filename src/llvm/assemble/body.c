@@ -250,7 +250,10 @@ static void assemble_blocks(Assembler *assembler)
         push_attachment(assembler);
     take_attachments(assembler);
     expect_character(scanner, '{');
-    body->block_count = scanner->cursor[-1] != '\n'; /* The entry may lack a label. */
+    if (scanner->cursor[-1] != '\n') { /* An entry without a label has the number after the parameters'. */
+        uint32_t entry = local_by_name(assembler, (Name){.number = body->names.by_number.count});
+        define_local(assembler, entry, LOCAL_BLOCK, body->block_count++);
+    }
     while (*scanner->cursor != '}') {
         if (scanner->cursor[-1] != '\n') {
             assemble_statement(assembler);
@@ -285,7 +288,7 @@ static void begin_body(Assembler *assembler, SymbolText *symbol)
     body->constants = body->nodes = (Table){.arena = &body->arena};
     body->names = (NameTable){0};
     body->attachments = (BitstreamWriter){.words.arena = &body->arena, .has_shapes = true};
-    body->locals.count = body->code.count = body->instruction_count = body->result_count = body->location = 0;
+    body->locals.count = body->code.count = body->instruction_count = body->result_count = body->block_count = body->location = 0;
     for (uint32_t i = 0; i < symbol->parameters.count; i++) {
         assembler->scanner.cursor = symbol->parameters.items[i];
         define_local(assembler, scan_local(assembler), LOCAL_PARAMETER, i);

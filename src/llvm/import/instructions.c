@@ -403,6 +403,13 @@ static const Signature *with_callee_facts(Importer *importer, const Signature *c
     return cached->merged;
 }
 
+/* What one input says of a weak function need not hold for another's calls: a third may replace it. */
+static bool has_lasting_facts(const Importer *importer, const Global *callee)
+{
+    const LinkOptions *link = importer->options->link;
+    return callee->kind == GLOBAL_FUNCTION && !(link && link->takes_all && global_is_interposable(callee));
+}
+
 Value import_call(Importer *importer, const Call *call)
 {
     const Symbol *intrinsic = call->intrinsic;
@@ -418,7 +425,7 @@ Value import_call(Importer *importer, const Call *call)
             import_fail(importer, "only intrinsics take metadata arguments");
     }
     const Inst *callee = draft_inst(importer, call->operands[0]);
-    if (callee->op == OP_GLOBAL && !inst_global_offset(callee) && callee->global->kind == GLOBAL_FUNCTION)
+    if (callee->op == OP_GLOBAL && !inst_global_offset(callee) && has_lasting_facts(importer, callee->global))
         signature = with_callee_facts(importer, signature, callee->global->signature);
     Type result = signature->result.type;
     Value v = draft_add_list(importer, call->is_invoke ? OP_INVOKE : OP_CALL, result, call->flags, call->operands,
