@@ -4,6 +4,7 @@
 #include "driver/cost_model.h"
 #include "driver/directx.h"
 #include "driver/observe.h"
+#include "ir/debug.h"
 #include "ir/verify.h"
 #include "opt/ipo/globals.h"
 #include "opt/passes.h"
@@ -176,6 +177,7 @@ bool run_module_pass(Compilation *compilation, Stage stage)
     case STAGE_inline_calls: run_bottom_up(compilation, only_inline, false); return true;
     case STAGE_infer_attributes: run_bottom_up(compilation, only_infer_attributes, false); return true;
     case STAGE_rewrite_parameters: run_bottom_up(compilation, only_rewrite_parameters, false); return true;
+    case STAGE_strip_debug: module_strip_debug(compilation->module); return true;
     case STAGE_expand_intrinsics:
     case STAGE_lower_to_operations: return run_directx_pass(compilation, stage);
     default: UNREACHABLE();

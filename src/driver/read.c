@@ -184,6 +184,17 @@ static void read_hlsl(Compilation *compilation, const void *bytes, size_t size, 
         compilation->log(compilation->log_user, (const char *)diagnostics.bytes, diagnostics.size);
 }
 
+static bool optimizes_nothing(const Options *options)
+{
+    const char *list = options->passes, *name;
+    for (size_t length; list_next(&list, &name, &length);) {
+        Stage stage = stage_find(name, length);
+        if (stage == STAGE_default_pipeline ? options->level != LEVEL_O0 : stage != STAGE_verify)
+            return false;
+    }
+    return options->passes || options->level == LEVEL_O0;
+}
+
 ReadOptions compilation_begin(Compilation *compilation, const char *name)
 {
     compilation->source.name = arena_string(&compilation->arena, name, strlen(name));
@@ -193,6 +204,7 @@ ReadOptions compilation_begin(Compilation *compilation, const char *name)
         require_backend(compilation->options.triple); /* Later, the reader would blame the module's own triple. */
     create_workers(compilation);
     compilation->module = module_create();
+    compilation->module->keeps_variables = optimizes_nothing(&compilation->options);
     observe_begin(compilation);
     return (ReadOptions){!compilation->options.discard_value_names, compilation, choose_layout, find_target_intrinsic,
                          .notes = &compilation->notes};

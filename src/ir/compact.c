@@ -93,6 +93,18 @@ static void copy_values(Func *fn, const Func *old, const Renumbering *plan)
     fn->inst_count = plan->value_count;
 }
 
+static void copy_declarations(Func *fn, const Func *old, const Renumbering *plan)
+{
+    fn->declarations.items = NEW_UNINITIALIZED(&fn->arena, DebugDeclaration, old->declarations.count);
+    fn->declarations.capacity = old->declarations.count;
+    for (uint32_t i = 0; i < old->declarations.count; i++) {
+        DebugDeclaration declaration = old->declarations.items[i];
+        declaration.address = plan->new_value[declaration.address];
+        declaration.block = plan->new_block[declaration.block];
+        VECTOR_PUSH(&fn->arena, fn->declarations, declaration);
+    }
+}
+
 void func_compact(Func *fn, Arena *scratch)
 {
     ArenaMark mark = arena_mark(scratch);
@@ -106,7 +118,8 @@ void func_compact(Func *fn, Arena *scratch)
     Arena arena = {0};
     arena_reserve(&arena, values * (sizeof(Inst) + (fn->module->has_locations ? sizeof(Location *) : 0)) +
                               blocks * sizeof(BlockInfo) + plan.edge_count * sizeof(Edge) +
-                              plan.extra_count * sizeof(Value) + 64);
+                              plan.extra_count * sizeof(Value) + fn->declarations.count * sizeof(DebugDeclaration) +
+                              64);
     Func old = *fn;
     *fn = (Func){
         .module = old.module,
@@ -121,6 +134,7 @@ void func_compact(Func *fn, Arena *scratch)
     fn->extra.capacity = plan.extra_count;
     copy_blocks(fn, &old, &plan);
     copy_values(fn, &old, &plan);
+    copy_declarations(fn, &old, &plan);
     arena_free(&old.arena);
     arena_release(scratch, mark);
 }

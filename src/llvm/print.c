@@ -105,6 +105,7 @@ static void print_data_symbol(Printer *printer, const Global *global)
         print_placement(printer, global, ",");
         if (global->code_model)
             PRINT_FORMAT(printer, ", code_model \"%s\"", code_models[global->code_model]);
+        print_variable_attachments(printer, global);
     }
     if (global->requests)
         print_requests(printer, global, NULL);
@@ -192,6 +193,7 @@ static void print_block(Printer *printer, Block b, LoopNotes *notes)
         print_text(printer, ":\n");
     }
     FOR_EACH_INST(fn, b, v) {
+        print_declarations_before(printer, v);
         if (!print_instruction(printer, v))
             continue;
         print_location_attachment(printer, v);
@@ -217,8 +219,7 @@ static void print_definition(Printer *printer, const Func *fn)
 {
     printer->fn = fn;
     printer->underscores = count_needed_underscores(fn);
-    printer->temporary_count = printer->subprogram = 0;
-    printer->location_nodes = (IntMap){0};
+    printer->temporary_count = 0;
     memset(printer->scope_nodes, 0, sizeof printer->scope_nodes);
     number_the_unnamed(printer);
     find_assembly_jumps(printer);
@@ -245,6 +246,7 @@ void llvm_dump_function(Buffer *out, const Func *fn, TargetOpNamer *name_target_
     printer.is_dump = true;
     printer.name_target_op = name_target_op;
     print_definition(&printer, fn);
+    print_debug_nodes(&printer);
     print_type_definitions(&printer);
     buffer_append(out, printer.metadata.bytes, printer.metadata.size);
 }

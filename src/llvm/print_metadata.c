@@ -57,69 +57,6 @@ static void write_field(Buffer *out, const char *before, const char *text)
     print_string(out, text, strlen(text));
 }
 
-/* Source locations. */
-
-static uint32_t new_subprogram(Printer *printer, const SourceScope *scope)
-{
-    Buffer text = new_node_text(printer), *out = &printer->metadata;
-    write_field(&text, "!DIFile(filename: ", scope->file);
-    write_field(&text, ", directory: ", scope->directory);
-    buffer_text(&text, ")");
-    uint32_t file = node_from_buffer(printer, &text), type = node_from_text(printer, "!DISubroutineType(types: !{})");
-    if (!printer->compile_unit) {
-        printer->compile_unit = begin_distinct_node(printer) + 1;
-        buffer_format(out, "!DICompileUnit(language: DW_LANG_C11, file: !%u, emissionKind: LineTablesOnly)\n", file);
-    }
-    uint32_t node = begin_distinct_node(printer);
-    write_field(out, "!DISubprogram(name: ", scope->name);
-    if (*scope->linkage_name)
-        write_field(out, ", linkageName: ", scope->linkage_name);
-    buffer_format(out,
-                  ", scope: !%u, file: !%u, line: %" PRIu64 ", type: !%u, spFlags: DISPFlagDefinition, unit: !%u)\n",
-                  file, file, scope->line, type, printer->compile_unit - 1);
-    return node;
-}
-
-void print_subprogram_attachment(Printer *printer)
-{
-    if (!printer->fn->properties.source)
-        return;
-    printer->subprogram = new_subprogram(printer, printer->fn->properties.source) + 1;
-    PRINT_FORMAT(printer, " !dbg !%u", printer->subprogram - 1);
-}
-
-static void add_location_node(Printer *printer, const Location *location)
-{
-    const char *inlined_at = "";
-    uint32_t scope = printer->subprogram;
-    if (location->inlined_at) {
-        if (!known_node(&printer->record_nodes, location->scope))
-            remember_node(printer, &printer->record_nodes, location->scope, new_subprogram(printer, location->scope));
-        scope = known_node(&printer->record_nodes, location->scope);
-        inlined_at = arena_format(printer->arena, ", inlinedAt: !%u",
-                                  known_node(&printer->location_nodes, location->inlined_at) - 1);
-    }
-    remember_node(printer, &printer->location_nodes, location,
-                  FORMAT_NODE(printer, "!DILocation(line: %u, column: %u, scope: !%u%s)", location->line,
-                              MIN(location->column, UINT16_MAX), scope - 1, inlined_at));
-}
-
-void print_location_attachment(Printer *printer, Value v)
-{
-    static const Location unknown = {0};
-    const Location *location = func_location(printer->fn, v);
-    if (!location && op_is_call(func_op(printer->fn, v)))
-        location = &unknown; /* LLVM wants one on every call that it might inline. */
-    if (!location || !printer->subprogram)
-        return;
-    VECTOR(const Location *) chain = {0};
-    for (const Location *link = location; link && !known_node(&printer->location_nodes, link); link = link->inlined_at)
-        VECTOR_PUSH(printer->arena, chain, link);
-    while (chain.count)
-        add_location_node(printer, VECTOR_POP(chain));
-    PRINT_FORMAT(printer, ", !dbg !%u", known_node(&printer->location_nodes, location) - 1);
-}
-
 /* Memory accesses. */
 
 static uint32_t tbaa_type_node(Printer *printer, const TbaaType *root)
@@ -259,7 +196,7 @@ void print_loop_attachment(Printer *printer, LoopHints hints)
     PRINT_FORMAT(printer, ", !llvm.loop !%u", node);
 }
 
-static void add_module_flag(Printer *printer, Buffer *list, unsigned behaviour, const char *name, unsigned value)
+void add_module_flag(Printer *printer, Buffer *list, unsigned behaviour, const char *name, unsigned value)
 {
     if (value)
         buffer_format(list, "%s!%u", list->size ? ", " : "",
@@ -317,7 +254,6 @@ void print_section_prefix_attachment(Printer *printer, const Global *function)
 
 void print_module_metadata(Printer *printer)
 {
-    enum { DEBUG_INFO_VERSION = 3 };
     Buffer flags = new_node_text(printer);
     add_requesting_flags(printer, &flags);
     add_module_flag(printer, &flags, MERGE_MIN, "PIC Level", printer->module->pic_level);
@@ -327,10 +263,8 @@ void print_module_metadata(Printer *printer)
     add_module_flag(printer, &flags, MERGE_OVERRIDE, "nvvm-reflect-prec-sqrt", printer->module->reflects_precise_roots);
     add_module_flag(printer, &flags, MERGE_ERROR, "dx.nativelowprec",
                     printer->notes && printer->notes->has_native_16_bit_types);
-    if (printer->compile_unit) {
-        add_module_flag(printer, &flags, MERGE_WARNING, "Debug Info Version", DEBUG_INFO_VERSION);
-        PRINT_FORMAT(printer, "\n!llvm.dbg.cu = !{!%u}", printer->compile_unit - 1);
-    }
+    print_debug_units(printer, &flags);
+    print_debug_nodes(printer);
     if (flags.size)
         PRINT_FORMAT(printer, "\n!llvm.module.flags = !{%.*s}\n", (int)flags.size, (const char *)flags.bytes);
     print_producers(printer);

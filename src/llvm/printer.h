@@ -18,7 +18,7 @@ typedef struct Printer {
     IntMap record_nodes; /* From an interned record's address to one more than its node. */
     IntMap label_blocks; /* From a label's index to its block, and its function's `underscores` above that. */
     uint32_t node_count;
-    uint32_t compile_unit; /* One more than the node; 0 if there is none yet. Likewise below. */
+    struct DebugPrinter *debug; /* Private to print_debug.c. */
 
     /* The function being printed. */
     const Func *fn;
@@ -26,9 +26,7 @@ typedef struct Printer {
     uint32_t temporary_count;
     uint32_t *value_numbers, *block_numbers; /* Null, or one more than the number that stands for a name. */
     Value *last_assembly_jumps;              /* By block; null if the function has none. */
-    uint32_t subprogram;
-    uint32_t scope_nodes[64];
-    IntMap location_nodes;
+    uint32_t scope_nodes[64];                /* One more than the node; 0 if there is none yet. */
 } Printer;
 
 static inline void print_text(Printer *printer, const char *text)
@@ -90,14 +88,24 @@ void group_attributes(Printer *printer, size_t start);
 void print_entry_attributes(Printer *printer, const Global *function);
 void print_constant_buffers(Printer *printer);
 
+/* print_debug.c. The first comes before the function's body. */
+void print_subprogram_attachment(Printer *printer);
+void print_declarations_before(Printer *printer, Value v);
+void print_location_attachment(Printer *printer, Value v);
+void print_variable_attachments(Printer *printer, const Global *variable);
+/* Adds to the list of module flags too. */
+void print_debug_units(Printer *printer, Buffer *flags);
+/* Last: adds all that the others have referred to, to Printer.metadata. */
+void print_debug_nodes(Printer *printer);
+
 /* print_metadata.c. Attachments begin with a comma. */
 void print_section_prefix_attachment(Printer *printer, const Global *function);
-void print_subprogram_attachment(Printer *printer);
-void print_location_attachment(Printer *printer, Value v);
 void print_access_attachments(Printer *printer, const Inst *inst);
 void print_weights_attachment(Printer *printer, Block b);
 void print_loop_attachment(Printer *printer, LoopHints hints);
 uint32_t scope_list_node(Printer *printer, uint64_t scopes);
+/* Nothing if `value` is 0. */
+void add_module_flag(Printer *printer, Buffer *list, unsigned behaviour, const char *name, unsigned value);
 void print_module_metadata(Printer *printer);
 
 /* print_instruction.c: one or more lines, the last without its attachments and its end. False if there is none. */

@@ -3,6 +3,7 @@
 
 #include "llvm/bitcode/read_bitcode.h"
 #include "llvm/import/assembly.h"
+#include "llvm/import/debug.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/link.h"
 #include "llvm/import/requests.h"
@@ -42,6 +43,7 @@ void llvm_end_import(Importer *importer)
     const LinkOptions *link = importer->options->link;
     const Module *module = importer->module;
     finish_requests(importer);
+    import_debug_globals(importer);
     if (link)
         link_finish(importer);
     if (imports_for_directx(importer))

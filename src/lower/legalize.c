@@ -312,6 +312,8 @@ static void replace_illegal_instructions(Legalizer *self, Work work)
     for (uint32_t i = 0; i < walk.phis.count; i++)
         finish_phi(self, &walk, walk.phis.items[i]);
 
+    for (uint32_t i = 0; i < fn->declarations.count; i++)
+        fn->declarations.items[i].address = replacement_of(&walk, fn->declarations.items[i].address);
     for (uint32_t i = 0; i < walk.replaced.count; i++)
         func_delete(fn, walk.replaced.items[i]);
     for (uint32_t i = 0; i < self->bundles.count; i++)

@@ -6,6 +6,7 @@
 #include "machine/frame/frame.h"
 #include "machine/layout/layout.h"
 #include "machine/select/select.h"
+#include "machine/variables.h"
 
 static bool calls_real_assembly(const Func *fn, const ObjectFormat *format)
 {
@@ -67,6 +68,8 @@ CompiledFunction *codegen_function(Func *fn, const PassContext *context, const C
     if (function->has_assembly_jumps)
         finish_assembly_jumps(function);
     finish_step(options, "allocate", function);
+    if (function->variables)
+        follow_variables(function);
     find_exception_clauses(function);
     build_frame(function);
     finish_step(options, "frame", function);

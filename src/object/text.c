@@ -34,7 +34,7 @@ void text_symbol(Buffer *out, const Symbol *symbol)
     text_name(out, symbol->prefix, symbol->name, symbol->position);
 }
 
-static void write_string(Buffer *out, const uint8_t *bytes, size_t size)
+void text_string(Buffer *out, const uint8_t *bytes, size_t size)
 {
     uint8_t *start = buffer_reserve(out, size * 4 + 2), *at = start;
     *at++ = '"';
@@ -59,7 +59,7 @@ void text_begin(Object *object)
     if (!*object->source_name)
         return;
     buffer_text(&object->text, "\t.file\t");
-    write_string(&object->text, (const uint8_t *)object->source_name, strlen(object->source_name));
+    text_string(&object->text, (const uint8_t *)object->source_name, strlen(object->source_name));
     buffer_byte(&object->text, '\n');
 }
 
@@ -218,7 +218,7 @@ void text_bytes(Object *object, const uint8_t *bytes, uint64_t size)
         } else {
             length = MIN(size, BYTES_PER_LINE);
             buffer_text(&object->text, "\t.ascii\t");
-            write_string(&object->text, bytes, length);
+            text_string(&object->text, bytes, length);
             buffer_byte(&object->text, '\n');
         }
         bytes += length;
@@ -244,7 +244,7 @@ void text_value(Object *object, unsigned size, const Symbol *target, const Symbo
 void text_producer(Object *object, const char *producer)
 {
     buffer_text(&object->text, "\t.ident\t");
-    write_string(&object->text, (const uint8_t *)producer, strlen(producer));
+    text_string(&object->text, (const uint8_t *)producer, strlen(producer));
     buffer_byte(&object->text, '\n');
 }
 

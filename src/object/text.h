@@ -8,6 +8,7 @@
 /* Any thread. Quoted if it has to be; fails if no assembler could read it. `prefix` may be null. */
 void text_name(Buffer *out, const char *prefix, const char *name, Position position);
 void text_symbol(Buffer *out, const Symbol *symbol);
+void text_string(Buffer *out, const uint8_t *bytes, size_t size);
 
 void text_begin(Object *object);
 void text_switch_to(Object *object, const Section *section);

@@ -84,6 +84,18 @@ static void print_pointer(Buffer *out, const char *directive, unsigned encoding,
     buffer_byte(out, '\n');
 }
 
+static const SectionTraits debug_frame_section = {.name = ".debug_frame", .type = SHT_PROGBITS};
+
+void unwind_only_for_debuggers(UnwindTable *table)
+{
+    if (table->object->is_text) {
+        buffer_text(&table->object->text, "\t.cfi_sections .debug_frame\n");
+        return;
+    }
+    object_switch_to(table->object, &debug_frame_section);
+    table->debug_start = &table->object->current->symbol;
+}
+
 void unwind_begin_function(UnwindTable *table, const UnwindEntry *entry)
 {
     if (!table->object->is_text)
@@ -105,6 +117,20 @@ static void close_record(Object *object, size_t start)
     memcpy(out->bytes + start, &length, sizeof length);
 }
 
+static void write_units_and_return_address(Buffer *out, const ObjectFormat *format)
+{
+    dwarf_unsigned(out, 1); /* The unit of advances. */
+    dwarf_signed(out, OFFSET_UNIT);
+    buffer_byte(out, format->return_address);
+}
+
+static void write_first_steps(Buffer *out, const ObjectFormat *format)
+{
+    unwind_encode_step(out, (UnwindStep){UNWIND_SET_FRAME, format->stack_pointer, format->pushed_by_call}, 0);
+    if (format->pushed_by_call)
+        unwind_encode_step(out, (UnwindStep){UNWIND_SAVE, format->return_address, -format->pushed_by_call}, 0);
+}
+
 static void write_common_entry(Object *object, Symbol *personality, bool signs_with_b_key)
 {
     const ObjectFormat *format = object->format;
@@ -114,9 +140,7 @@ static void write_common_entry(Object *object, Symbol *personality, bool signs_w
     buffer_integer(out, 0, 8); /* The length, and the mark of a common entry. */
     buffer_byte(out, 1);       /* The version. */
     buffer_append(out, augmentation, strlen(augmentation) + 1);
-    dwarf_unsigned(out, 1); /* The unit of advances. */
-    dwarf_signed(out, OFFSET_UNIT);
-    buffer_byte(out, format->return_address);
+    write_units_and_return_address(out, format);
     dwarf_unsigned(out, personality ? 7 : 1); /* The size of what the augmentation adds. */
     if (personality) {
         buffer_byte(out, POINTER_INDIRECT_DISTANCE_32);
@@ -124,9 +148,29 @@ static void write_common_entry(Object *object, Symbol *personality, bool signs_w
         buffer_byte(out, POINTER_DISTANCE_32);
     }
     buffer_byte(out, POINTER_DISTANCE_32);
-    unwind_encode_step(out, (UnwindStep){UNWIND_SET_FRAME, format->stack_pointer, format->pushed_by_call}, 0);
-    if (format->pushed_by_call)
-        unwind_encode_step(out, (UnwindStep){UNWIND_SAVE, format->return_address, -format->pushed_by_call}, 0);
+    write_first_steps(out, format);
+    close_record(object, start);
+}
+
+/* .debug_frame has no augmentations, and its pointers are plain. */
+static void write_debug_entry(const UnwindTable *table, const UnwindEntry *entry)
+{
+    Object *object = table->object;
+    object_switch_to(object, &debug_frame_section);
+    Buffer *out = &object->current->contents;
+    if (!out->size) {
+        buffer_integer(out, (uint64_t)UINT32_MAX << 32, 8); /* The length, and the mark of a common entry. */
+        buffer_integer(out, 1, 2);                          /* The version, and an empty augmentation. */
+        write_units_and_return_address(out, object->format);
+        write_first_steps(out, object->format);
+        close_record(object, 0);
+    }
+    size_t start = out->size;
+    buffer_integer(out, 0, 4);
+    object_reference(object, 4, table->debug_start, NULL, 0);
+    object_reference(object, object->format->pointer_size, entry->start, NULL, 0);
+    buffer_integer(out, entry->code_size, object->format->pointer_size);
+    buffer_append(out, entry->program, entry->program_size);
     close_record(object, start);
 }
 
@@ -135,6 +179,10 @@ void unwind_end_function(UnwindTable *table, const UnwindEntry *entry)
     Object *object = table->object;
     if (object->is_text) {
         buffer_text(&object->text, "\t.cfi_endproc\n");
+        return;
+    }
+    if (table->debug_start) {
+        write_debug_entry(table, entry);
         return;
     }
     object_switch_to(

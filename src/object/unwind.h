@@ -23,7 +23,11 @@ void unwind_encode_step(Buffer *out, UnwindStep step, uint32_t advance);
 typedef struct UnwindTable {
     Object *object;
     IntMap common_entries; /* From a personality's symbol to one more than the offset of its entry. */
+    Symbol *debug_start;   /* Of .debug_frame, if that takes the place of .eh_frame. */
 } UnwindTable;
+
+/* Before any function. No entry may then have a personality. */
+void unwind_only_for_debuggers(UnwindTable *table);
 
 typedef struct UnwindEntry {
     Symbol *start;       /* A local symbol. */

@@ -70,10 +70,15 @@ static bool plan(MachineFunction *function)
            !function->calls_returns_twice;
 }
 
+static unsigned dwarf_register(Reg reg)
+{
+    return a64_register_number(reg) + (reg >= V0 && reg < A64_SP ? DWARF_V0 : 0);
+}
+
 static void note(A64Writer *writer, FrameNote kind, Reg reg, int64_t offset)
 {
-    unsigned number = a64_register_number(reg) + (reg >= V0 && reg < A64_SP ? DWARF_V0 : 0);
-    machine_insert(writer->block, writer->before, machine_new_frame_note(writer->function, kind, number, offset));
+    machine_insert(writer->block, writer->before,
+                   machine_new_frame_note(writer->function, kind, dwarf_register(reg), offset));
 }
 
 /* Between two depths below the frame address, which the unwinder must find after each instruction. */
@@ -199,6 +204,14 @@ void a64_resolve_frame_address(const MachineFunction *function, MachineAddress *
         *address = a64_address_from(A64_SP, offset + facts->saved_size + facts->reserved_size);
 }
 
+static Reg locate_slot(const MachineFunction *function, uint32_t slot, int32_t *offset)
+{
+    MachineAddress address = {.kind = ADDRESS_SLOT, .item = slot};
+    a64_resolve_frame_address(function, &address);
+    *offset = address.displacement;
+    return address.modifier == 31 ? A64_SP : X0 + address.modifier;
+}
+
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
@@ -217,4 +230,6 @@ const FrameHooks a64_frame = {.plan = plan,
                               .write_prologue = write_prologue,
                               .write_epilogue = write_epilogue,
                               .finish = a64_finish,
-                              .stack_guard_address = stack_guard_address};
+                              .stack_guard_address = stack_guard_address,
+                              .locate_slot = locate_slot,
+                              .dwarf_register = dwarf_register};

@@ -8,6 +8,7 @@ MachineInst *a64_put(A64Writer *writer, unsigned opcode, unsigned size, Reg firs
     MachineInst *inst = machine_new_inst(writer->function, opcode, (first != 0) + (second != 0) + (third != 0));
     inst->size = (uint8_t)size;
     inst->location = writer->before ? writer->before->location : NULL;
+    inst->position = writer->before ? writer->before->position : 0;
     for (uint32_t i = 0; i < inst->operand_count; i++) {
         inst->operands[i].reg = registers[i];
         inst->operands[i].role = a64_rows[opcode].operands[i].is_definition ? ROLE_DEF : ROLE_USE;

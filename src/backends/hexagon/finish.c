@@ -7,6 +7,7 @@ MachineInst *hex_put(HexWriter *writer, unsigned row, const Reg *registers, int6
     MachineInst *inst = machine_new_inst(writer->function, row, facts->register_count);
     inst->immediate = immediates;
     inst->location = writer->before ? writer->before->location : NULL;
+    inst->position = writer->before ? writer->before->position : 0;
     for (unsigned i = 0; i < facts->register_count; i++)
         inst->operands[i] =
             (MachineOperand){.reg = registers[i], .role = i < facts->result_count ? ROLE_DEF : ROLE_USE};

@@ -99,6 +99,12 @@ Reg hex_frame_base(const MachineFunction *function, const MachineAddress *addres
     return facts->has_frame ? HEX_FP : HEX_SP;
 }
 
+static Reg locate_slot(const MachineFunction *function, uint32_t slot, int32_t *offset)
+{
+    *offset = 0;
+    return hex_frame_base(function, &(MachineAddress){.kind = ADDRESS_SLOT, .item = slot}, offset);
+}
+
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
@@ -111,4 +117,6 @@ const FrameHooks hex_frame = {.plan = plan,
                               .write_prologue = write_prologue,
                               .write_epilogue = write_epilogue,
                               .finish = hex_finish,
-                              .stack_guard_address = stack_guard_address};
+                              .stack_guard_address = stack_guard_address,
+                              .locate_slot = locate_slot,
+                              .dwarf_register = hex_register_number};

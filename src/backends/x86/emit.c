@@ -28,6 +28,8 @@ static const ObjectFormat format = {
     .unwind_section_type = SHT_X86_64_UNWIND,
     .stack_pointer = DWARF_RSP,
     .return_address = DWARF_RETURN_ADDRESS,
+    .thread_offset_relocation = R_X86_64_DTPOFF64,
+    .thread_offset_suffix = "@dtpoff",
     .pushed_by_call = 8,
 };
 

@@ -16,6 +16,7 @@ static MachineInst *replace(Finisher *finisher, MachineInst *old, unsigned opcod
 {
     MachineInst *inst = x86_new_inst(finisher->function, opcode, size, first, second, third);
     inst->location = old->location;
+    inst->position = old->position;
     machine_insert(finisher->block, old, inst);
     machine_remove(finisher->block, old);
     return inst;
@@ -71,6 +72,7 @@ static MachineInst *fuse_with_copy(Finisher *finisher, MachineInst *inst)
         lea->address = (MachineAddress){.kind = ADDRESS_PLAIN, .index = 2, .scale_log2 = (uint8_t)inst->immediate & 3U};
     }
     lea->location = inst->location;
+    lea->position = inst->position;
     machine_remove(finisher->block, inst->previous);
     machine_insert(finisher->block, inst, lea);
     machine_remove(finisher->block, inst);

@@ -73,12 +73,17 @@ static MachineInst *put(Writer *writer, unsigned opcode, unsigned size, Reg firs
     return inst;
 }
 
-static void note(Writer *writer, FrameNote kind, Reg reg, int64_t offset)
+static unsigned dwarf_register(Reg reg)
 {
     static const uint8_t dwarf_numbers[] = {
         [RAX] = 0, [RDX] = 1, [RCX] = 2, [RBX] = 3, [RSI] = 4, [RDI] = 5, [RBP] = 6, [RSP] = 7};
-    unsigned number = reg < R8 ? dwarf_numbers[reg] : reg - RAX;
-    machine_insert(writer->block, writer->before, machine_new_frame_note(writer->function, kind, number, offset));
+    return reg < R8 ? dwarf_numbers[reg] : reg - RAX;
+}
+
+static void note(Writer *writer, FrameNote kind, Reg reg, int64_t offset)
+{
+    machine_insert(writer->block, writer->before,
+                   machine_new_frame_note(writer->function, kind, dwarf_register(reg), offset));
 }
 
 static void note_descent(Writer *writer, int64_t size)
@@ -196,6 +201,15 @@ void x86_prefer_frame_pointer(const MachineFunction *function, MachineAddress *a
     address->displacement += 16 - pushed_size(facts) - facts->reserved_size;
 }
 
+static Reg locate_slot(const MachineFunction *function, uint32_t slot, int32_t *offset)
+{
+    MachineAddress address = {.kind = ADDRESS_SLOT, .item = slot};
+    x86_resolve_frame_address(function, &address);
+    x86_prefer_frame_pointer(function, &address);
+    *offset = address.displacement;
+    return address.modifier == X86_FROM_RSP ? RSP : address.modifier == X86_FROM_RBP ? RBP : RBX;
+}
+
 static Value stack_guard_address(Builder *builder)
 {
     Func *fn = builder->fn;
@@ -217,4 +231,6 @@ const FrameHooks x86_frame = {.plan = plan,
                               .write_prologue = write_prologue,
                               .write_epilogue = write_epilogue,
                               .finish = x86_finish,
-                              .stack_guard_address = stack_guard_address};
+                              .stack_guard_address = stack_guard_address,
+                              .locate_slot = locate_slot,
+                              .dwarf_register = dwarf_register};

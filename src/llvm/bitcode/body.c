@@ -113,8 +113,9 @@ static void decode_record(Body *body, const BlockCursor *cursor, const Record *r
         declare_blocks(body, cursor, record_field(record, 0));
     else if (record->code == CODE_OPERAND_BUNDLE)
         decode_bundle(body->decoder, record);
-    else if (record->code != CODE_BLOCK_ADDRESS_USERS &&
-             (record->code < CODE_FIRST_DEBUG_RECORD || record->code > CODE_LAST_DEBUG_RECORD))
+    else if (record->code >= CODE_FIRST_DEBUG_RECORD && record->code <= CODE_LAST_DEBUG_RECORD)
+        decode_debug_record(body->decoder, record);
+    else if (record->code != CODE_BLOCK_ADDRESS_USERS)
         add_instruction(body);
 }
 
@@ -164,6 +165,12 @@ static void keep_names(Decoder *decoder, BlockExtent extent, Func *fn)
     }
 }
 
+static Value value_of_local(const void *decoder, uint32_t number)
+{
+    const Decoder *self = decoder;
+    return number - self->first_local < self->locals.count ? self->locals.items[number - self->first_local] : 0;
+}
+
 void decode_body(Decoder *decoder, BlockExtent extent, Symbol *function)
 {
     Importer *importer = decoder->importer;
@@ -189,6 +196,7 @@ void decode_body(Decoder *decoder, BlockExtent extent, Symbol *function)
     if (decoder->placeholder_count)
         fail_corrupt("use of an undefined value");
 
+    resolve_declarations(importer, value_of_local, decoder);
     Func *fn = draft_finish(importer);
     if (importer->options->keep_names && body.names.end)
         keep_names(decoder, body.names, fn);

@@ -9,8 +9,8 @@
 #include "llvm/bitcode/operations.h"
 #include "llvm/import/attributes.h"
 #include "llvm/import/constants.h"
+#include "llvm/import/debug.h"
 #include "llvm/import/instructions.h"
-#include "llvm/import/metadata.h"
 
 typedef struct TypeEntry {
     Type type;
@@ -99,6 +99,10 @@ void decode_constants(Decoder *decoder, BlockExtent extent, Arena *arena);
 void decode_metadata(Decoder *decoder, BlockExtent extent, Arena *arena);
 void decode_metadata_kinds(Decoder *decoder, BlockExtent extent);
 void decode_attachments(Decoder *decoder, BlockExtent extent, Symbol *function);
+
+/* debug.c */
+Metadata decode_debug_node(const Importer *importer, const Record *record, Arena *arena);
+void decode_debug_record(Decoder *decoder, const Record *record);
 
 /* body.c */
 void decode_body(Decoder *decoder, BlockExtent extent, Symbol *function);

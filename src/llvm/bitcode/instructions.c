@@ -318,8 +318,7 @@ static void take_callee_and_arguments(Decoder *decoder, Call *call, const Signat
             continue;
         }
         uint32_t node = take_number(decoder) + 1;
-        call->metadata = call->metadata ? call->metadata : node;
-        call->last_metadata = node;
+        add_metadata_argument(call, node);
         push_operand(importer, 0);
     }
     while (type->variadic && fields_left(decoder))

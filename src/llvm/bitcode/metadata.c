@@ -13,10 +13,6 @@ enum {
     CODE_LOCATION = 7,
     CODE_NAMED_NODES = 10,
     CODE_ATTACHMENT = 11,
-    CODE_FILE = 16,
-    CODE_SUBPROGRAM = 21,
-    CODE_LEXICAL_BLOCK = 22,
-    CODE_LEXICAL_BLOCK_FILE = 23,
     CODE_STRINGS = 35,
     CODE_GLOBAL_ATTACHMENT = 36,
     CODE_INDEX_OFFSET = 38,
@@ -51,46 +47,47 @@ static uint32_t *node_list(Arena *arena, const Record *record, uint32_t bias)
     return nodes;
 }
 
-/* `places` gives the record's field for each DebugField, or 0. */
-static uint32_t *debug_fields(Arena *arena, const Record *record, const uint8_t places[DEBUG_FIELD_COUNT])
+/* [is distinct, line, column, scope, inlined at] */
+static Metadata decode_location(const Record *record, Arena *arena)
 {
-    uint32_t *operands = NEW_UNINITIALIZED(arena, uint32_t, DEBUG_FIELD_COUNT);
-    for (unsigned i = 0; i < DEBUG_FIELD_COUNT; i++)
-        operands[i] = places[i] ? (uint32_t)record_field(record, places[i]) : 0;
-    return operands;
+    uint32_t *operands = NEW_UNINITIALIZED(arena, uint32_t, LOCATION_FIELD_COUNT);
+    for (unsigned i = 0; i < LOCATION_FIELD_COUNT; i++)
+        operands[i] = (uint32_t)record_field(record, i + 1);
+    operands[LOCATION_SCOPE]++; /* It cannot be null, so it counts from 0. */
+    return (Metadata){.kind = METADATA_LOCATION, .count = LOCATION_FIELD_COUNT, .operands = operands};
 }
 
-static Metadata debug_node(MetadataKind kind, const uint32_t *operands)
+static Metadata decode_value(const Importer *importer, uint64_t number)
 {
-    return (Metadata){.kind = kind, .count = DEBUG_FIELD_COUNT, .operands = operands};
+    Metadata node = metadata_from_constant(importer, number);
+    bool is_local = node.kind == METADATA_OTHER && importer->draft.symbol;
+    return is_local ? (Metadata){.kind = METADATA_LOCAL, .number = number} : node;
+}
+
+/* [symbol, (kind, node)...] */
+static void decode_global_attachments(const Decoder *decoder, const Record *record)
+{
+    Importer *importer = decoder->importer;
+    for (uint32_t i = 1; i + 1 < record->count && record->fields[0] < importer->symbols.count; i += 2) {
+        uint64_t kind = record->fields[i];
+        Symbol *symbol = &importer->symbols.items[record->fields[0]];
+        if (kind < decoder->attachment_kinds.count && decoder->attachment_kinds.items[kind] == ATTACHMENT_DEBUG)
+            VECTOR_PUSH(importer->arena, symbol->debug_nodes, (uint32_t)record->fields[i + 1] + 1);
+    }
 }
 
 static Metadata decode_node(const Importer *importer, const Record *record, Arena *arena)
 {
-    static const uint8_t location[DEBUG_FIELD_COUNT] = {
-        [DEBUG_LINE] = 1, [DEBUG_COLUMN] = 2, [DEBUG_SCOPE] = 3, [DEBUG_INLINED_AT] = 4};
-    static const uint8_t subprogram[DEBUG_FIELD_COUNT] = {
-        [DEBUG_NAME] = 2, [DEBUG_LINKAGE_NAME] = 3, [DEBUG_FILE] = 4, [DEBUG_LINE] = 5};
-    static const uint8_t block[DEBUG_FIELD_COUNT] = {[DEBUG_SCOPE] = 1};
-    static const uint8_t file[DEBUG_FIELD_COUNT] = {[DEBUG_NAME] = 1, [DEBUG_DIRECTORY] = 2};
     switch (record->code) {
-    case CODE_VALUE: return metadata_from_constant(importer, record_field(record, 1));
+    case CODE_VALUE: return decode_value(importer, record_field(record, 1));
     case CODE_OLD_STRING:
         return (Metadata){
             .kind = METADATA_STRING, .count = record->count, .characters = record_rest(arena, record, 0).bytes};
     case CODE_TUPLE:
     case CODE_DISTINCT_TUPLE:
         return (Metadata){.kind = METADATA_TUPLE, .count = record->count, .operands = node_list(arena, record, 0)};
-    case CODE_LOCATION: {
-        uint32_t *operands = debug_fields(arena, record, location);
-        operands[DEBUG_SCOPE]++; /* It cannot be null, so it counts from 0. */
-        return debug_node(METADATA_LOCATION, operands);
-    }
-    case CODE_SUBPROGRAM: return debug_node(METADATA_SUBPROGRAM, debug_fields(arena, record, subprogram));
-    case CODE_LEXICAL_BLOCK:
-    case CODE_LEXICAL_BLOCK_FILE: return debug_node(METADATA_LEXICAL_BLOCK, debug_fields(arena, record, block));
-    case CODE_FILE: return debug_node(METADATA_FILE, debug_fields(arena, record, file));
-    default: return (Metadata){.kind = METADATA_OTHER};
+    case CODE_LOCATION: return decode_location(record, arena);
+    default: return decode_debug_node(importer, record, arena);
     }
 }
 
@@ -108,8 +105,8 @@ void decode_metadata(Decoder *decoder, BlockExtent extent, Arena *arena)
                 fail_corrupt("a function has named metadata");
             import_named_metadata(importer, name, node_list(&importer->temporary, record, 1), record->count);
             break;
+        case CODE_GLOBAL_ATTACHMENT: decode_global_attachments(decoder, record); break;
         case CODE_KIND:
-        case CODE_GLOBAL_ATTACHMENT:
         case CODE_INDEX_OFFSET:
         case CODE_INDEX: break;
         default: add_metadata(importer, decode_node(importer, record, arena)); break;
@@ -151,7 +148,7 @@ void decode_attachments(Decoder *decoder, BlockExtent extent, Symbol *function)
             if (v)
                 attach_metadata(importer, v, kind, node);
             else if (!has_instruction && kind == ATTACHMENT_DEBUG)
-                function->properties.source = import_source_scope(importer, node);
+                function->properties.source = import_source_function(importer, function, node);
             else if (!has_instruction)
                 attach_request(importer, function, kind, node);
         }

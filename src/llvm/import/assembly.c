@@ -172,7 +172,7 @@ static const char *system_register_name(Importer *importer, const char *name)
 static NamedRegister find_register(Importer *importer, const Call *call, Type type)
 {
     static const char letters[] = "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_:";
-    Text text = metadata_string(metadata_operand(importer, metadata_at(importer, call->metadata), 0));
+    Text text = metadata_string(metadata_operand(importer, metadata_at(importer, call->metadata[0]), 0));
     const char *name = arena_string(&importer->temporary, text.bytes, text.length), *triple = importer->module->triple;
     bool is_x86 = !strncmp(triple, "x86_64", 6) || !strncmp(triple, "amd64", 5);
     if (!is_x86 && strncmp(triple, "aarch64", 7) != 0 && strncmp(triple, "arm64", 5) != 0)

@@ -89,6 +89,8 @@ Value draft_add_phi(Importer *importer, Type type, unsigned flags, const uint32_
 void draft_set_location(Importer *importer, Value first, const Location *location)
 {
     Draft *draft = &importer->draft;
+    if (first == draft->body.count && draft->declarations.count && !VECTOR_LAST(draft->declarations).location)
+        VECTOR_LAST(draft->declarations).location = location;
     while (draft->locations.count < draft->body.count)
         VECTOR_PUSH(importer->arena, draft->locations, NULL);
     for (Value v = first; v < draft->body.count; v++)

@@ -45,7 +45,7 @@ Value draft_add(Importer *importer, Op op, Type type, unsigned flags, Value firs
 Value draft_add_list(Importer *importer, Op op, Type type, unsigned flags, const Value *operands, uint32_t count);
 /* `incoming` holds a value and a label for each of `count` edges. */
 Value draft_add_phi(Importer *importer, Type type, unsigned flags, const uint32_t *incoming, uint32_t count);
-/* For the instructions from `first` to the newest. */
+/* For the instructions from `first` to the newest; if there are none, for a declaration that lacks one. */
 void draft_set_location(Importer *importer, Value first, const Location *location);
 
 /* A constant whose op needs no more than the payload `bits`. */

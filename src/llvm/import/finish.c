@@ -238,6 +238,8 @@ Func *draft_finish(Importer *importer)
     if (fn->locations && draft->locations.count)
         memcpy((void *)fn->locations, (const void *)draft->locations.items,
                draft->locations.count * sizeof(Location *));
+    for (uint32_t i = 0; i < draft->declarations.count; i++)
+        VECTOR_PUSH(&fn->arena, fn->declarations, draft->declarations.items[i]);
     copy_blocks(&finisher);
     copy_operands(&finisher);
     fn->read_inst_count = fn->inst_count;

@@ -37,15 +37,23 @@ void make_atomic(Importer *importer, Value v, const Access *atomic);
 void push_landing_clause(Importer *importer, Value clause, bool is_filter);
 
 typedef struct Call {
-    const Signature *signature;       /* Interned, unless the callee is one of LLVM's own intrinsics. */
-    const Symbol *intrinsic;          /* If the callee is one. */
-    Value *operands;                  /* The callee, 0 for an intrinsic; then the arguments, 0 for metadata. */
-    uint32_t metadata, last_metadata; /* The first metadata argument, and the last. */
-    Value token;                      /* Of its "convergencectrl" bundle, for DirectX; otherwise 0. */
+    const Signature *signature;          /* Interned, unless the callee is one of LLVM's own intrinsics. */
+    const Symbol *intrinsic;             /* If the callee is one. */
+    Value *operands;                     /* The callee, 0 for an intrinsic; then the arguments, 0 for metadata. */
+    uint32_t metadata[3], last_metadata; /* The first metadata arguments, and the last. */
+    uint32_t metadata_count;
+    Value token; /* Of its "convergencectrl" bundle, for DirectX; otherwise 0. */
     unsigned flags;
     TailKind tail;
     bool is_invoke, has_bundles; /* Any other bundles. */
 } Call;
+
+static inline void add_metadata_argument(Call *call, uint32_t node)
+{
+    if (call->metadata_count < COUNT_OF(call->metadata))
+        call->metadata[call->metadata_count++] = node;
+    call->last_metadata = node;
+}
 
 /* 0 if there is no result. */
 Value import_call(Importer *importer, const Call *call);

@@ -1,6 +1,7 @@
 /* llvm/import/intrinsics.c: finds LLVM's target-independent intrinsics by name, and translates calls of them. */
 #include "ir/constant.h"
 #include "llvm/import/assembly.h"
+#include "llvm/import/debug.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/instructions.h"
 #include "llvm/import/intrinsic_calls.h"
@@ -14,6 +15,8 @@ enum {
     INLINE_MEMCPY,
     INLINE_MEMSET,
     SCOPE_DECLARATION,
+    VARIABLE_DECLARATION,
+    LABEL_DECLARATION,
     EXPECT_WITH_PROBABILITY,
     CHECK_TRAP,
     LOAD_RELATIVE,
@@ -39,11 +42,11 @@ static const struct {
     const char *name;
     uint16_t intrinsic;
 } other_spellings[] = {
-    {"llvm.dbg.declare", DROPPED},
+    {"llvm.dbg.declare", VARIABLE_DECLARATION},
     {"llvm.dbg.value", DROPPED},
     {"llvm.dbg.addr", DROPPED},
     {"llvm.dbg.assign", DROPPED},
-    {"llvm.dbg.label", DROPPED},
+    {"llvm.dbg.label", LABEL_DECLARATION},
     {"llvm.invariant.start", DROPPED},
     {"llvm.invariant.end", DROPPED},
     {"llvm.sideeffect", DROPPED},
@@ -277,11 +280,15 @@ static Value translate(Importer *importer, const Call *call)
         return draft_add(importer, OP_THREAD_ADDRESS, type, 0, wrapped->args[0], 0, 0);
     }
     case DROPPED: return type == TYPE_VOID ? 0 : draft_leaf(importer, OP_CONST, type, 0);
+    case VARIABLE_DECLARATION:
+        import_variable_declaration(importer, call->metadata[0], call->metadata[1], call->metadata[2], 0);
+        return 0;
+    case LABEL_DECLARATION: import_label_declaration(importer, call->metadata[0], 0); return 0;
     case FIRST_ARGUMENT: require(importer, call, call->signature->count > 0); return call->operands[1];
     case ALWAYS_TRUE: return draft_int(importer, TYPE_I1, 1);
     case SCOPE_DECLARATION: {
         Value v = draft_add(importer, OP_SCOPE_BEGIN, TYPE_VOID, 0, 0, 0, 0);
-        attach_metadata(importer, v, ATTACHMENT_SCOPE_DECLARATION, call->metadata);
+        attach_metadata(importer, v, ATTACHMENT_SCOPE_DECLARATION, call->metadata[0]);
         return v;
     }
     case EXPECT_WITH_PROBABILITY:

@@ -1,13 +1,12 @@
-/* llvm/import/metadata.c: interprets type-based alias information, facts about loads, weights and source locations. */
+/* llvm/import/metadata.c: interprets type-based alias information, facts about loads, weights and module flags. */
 #include "llvm/import/metadata.h"
 
 #include "llvm/import/constants.h"
+#include "llvm/import/debug.h"
 #include "llvm/import/directx.h"
 #include "llvm/import/draft.h"
 #include "llvm/import/kernels.h"
 #include "llvm/import/requests.h"
-
-enum { ROLE_NONE, ROLE_TBAA_TYPE, ROLE_TBAA_ACCESS, ROLE_SOURCE_SCOPE, ROLE_LOCATION };
 
 const Metadata *metadata_at(Importer *importer, uint64_t id)
 {
@@ -23,7 +22,9 @@ Metadata metadata_from_constant(const Importer *importer, uint64_t id)
     for (unsigned depth = 0; depth < MAX_NESTING && id < importer->constants.count; depth++) {
         const Constant *constant = &importer->constants.items[id];
         if (constant->kind == CONSTANT_NUMBER && type_is_int(constant->type) && !depth)
-            return (Metadata){.kind = METADATA_INTEGER, .number = constant->bits};
+            return (Metadata){.kind = METADATA_INTEGER, .type = constant->type, .number = constant->bits};
+        if (constant->kind == CONSTANT_NUMBER && (constant->type == TYPE_F32 || constant->type == TYPE_F64) && !depth)
+            return (Metadata){.kind = METADATA_FLOAT, .type = constant->type, .number = constant->bits};
         if (constant->kind == CONSTANT_SYMBOL)
             return (Metadata){.kind = METADATA_SYMBOL, .number = constant->bits};
         if (constant->kind != CONSTANT_OPERATION || (constant->op != OP_BITCAST && constant->op != OP_ADDRSPACECAST))
@@ -31,12 +32,6 @@ Metadata metadata_from_constant(const Importer *importer, uint64_t id)
         id = constant->operands[0];
     }
     return (Metadata){.kind = METADATA_OTHER};
-}
-
-static const void *remember(Importer *importer, uint32_t id, uint8_t role, const void *meaning)
-{
-    importer->metadata.items[id].role = role;
-    return importer->metadata.items[id].meaning = meaning;
 }
 
 static const char *intern_string(Importer *importer, const Metadata *node)
@@ -54,7 +49,7 @@ static const TbaaType *tbaa_type(Importer *importer, uint32_t id, unsigned depth
     const Metadata *name = metadata_operand(importer, node, 0);
     if (name->kind != METADATA_STRING || depth > MAX_NESTING)
         return NULL;
-    remember(importer, id, ROLE_TBAA_TYPE, NULL);
+    remember_meaning(importer, id, ROLE_TBAA_TYPE, NULL);
     uint32_t count = node->count / 2;
     TbaaField *fields = NEW_ARRAY(&importer->temporary, TbaaField, count);
     for (uint32_t i = 0; i < count; i++) {
@@ -67,7 +62,7 @@ static const TbaaType *tbaa_type(Importer *importer, uint32_t id, unsigned depth
     type->name = intern_string(importer, name);
     type->field_count = count;
     type->fields = module_intern(importer->module, fields, count * sizeof *fields);
-    return remember(importer, id, ROLE_TBAA_TYPE, module_intern(importer->module, type, sizeof *type));
+    return remember_meaning(importer, id, ROLE_TBAA_TYPE, module_intern(importer->module, type, sizeof *type));
 }
 
 /* A plain access with only this tag, which is what most accesses have. */
@@ -81,7 +76,7 @@ static const Access *tbaa_access(Importer *importer, uint32_t id)
     TbaaTag tag = {tbaa_type(importer, node->operands[0], 0), tbaa_type(importer, node->operands[1], 0),
                    metadata_integer(metadata_operand(importer, node, 2))};
     Access access = {.tbaa = tag.base && tag.accessed ? module_intern(importer->module, &tag, sizeof tag) : NULL};
-    return remember(importer, id, ROLE_TBAA_ACCESS, module_intern_access(importer->module, &access));
+    return remember_meaning(importer, id, ROLE_TBAA_ACCESS, module_intern_access(importer->module, &access));
 }
 
 /* Several intervals come in order, and weft keeps the one that covers them all. */
@@ -205,11 +200,12 @@ void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes,
     import_requesting_metadata(importer, name, nodes, count);
     for (uint32_t i = 0; text_is(name, "nvvm.annotations") && i < count; i++)
         import_kernel_annotation(importer, metadata_at(importer, nodes[i]));
+    if (text_is(name, "llvm.dbg.cu"))
+        import_debug_units(importer, nodes, count);
     if (importer->options->link && !importer->options->link->takes_all)
         return;
     if (imports_for_directx(importer))
         note_shader_metadata(importer, name, nodes, count);
-    module->has_locations |= text_is(name, "llvm.dbg.cu") && count;
     for (uint32_t i = 0; text_is(name, "llvm.module.flags") && i < count; i++) {
         const Metadata *flag = metadata_at(importer, nodes[i]);
         Text key = metadata_string(metadata_operand(importer, flag, 1));
@@ -221,68 +217,11 @@ void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes,
             module->pie_level = MAX(module->pie_level, value);
         else if (text_is(key, "SemanticInterposition"))
             module->has_semantic_interposition |= value != 0;
+        else if (text_is(key, "Dwarf Version"))
+            import_dwarf_version(importer, value);
         else if (text_is(key, "nvvm-reflect-ftz"))
             module->reflects_flushing = value;
         else if (text_is(key, "nvvm-reflect-prec-sqrt"))
             module->reflects_precise_roots = value;
     }
-}
-
-static const SourceScope *source_scope(Importer *importer, uint32_t id, unsigned depth)
-{
-    const Metadata *node = metadata_at(importer, id);
-    if (node->role == ROLE_SOURCE_SCOPE)
-        return node->meaning;
-    if (node->kind == METADATA_LEXICAL_BLOCK && depth < MAX_NESTING)
-        return remember(importer, id, ROLE_SOURCE_SCOPE,
-                        source_scope(importer, node->operands[DEBUG_SCOPE], depth + 1));
-    if (node->kind != METADATA_SUBPROGRAM)
-        return NULL;
-    const Metadata *file = metadata_at(importer, node->operands[DEBUG_FILE]);
-    bool has_file = file->kind == METADATA_FILE;
-    SourceScope scope = {
-        .name = intern_string(importer, metadata_at(importer, node->operands[DEBUG_NAME])),
-        .linkage_name = intern_string(importer, metadata_at(importer, node->operands[DEBUG_LINKAGE_NAME])),
-        .file = intern_string(importer, metadata_at(importer, has_file ? file->operands[DEBUG_NAME] : 0)),
-        .directory = intern_string(importer, metadata_at(importer, has_file ? file->operands[DEBUG_DIRECTORY] : 0)),
-        .line = node->operands[DEBUG_LINE],
-    };
-    return remember(importer, id, ROLE_SOURCE_SCOPE, module_intern(importer->module, &scope, sizeof scope));
-}
-
-const SourceScope *import_source_scope(Importer *importer, uint32_t node)
-{
-    return importer->module->has_locations ? source_scope(importer, node, 0) : NULL;
-}
-
-static const Location *intern_location(Importer *importer, uint32_t line, uint32_t column, uint32_t scope,
-                                       const Location *inlined_at)
-{
-    Location location = {import_source_scope(importer, scope), inlined_at, line, column, 0};
-    return location.scope ? module_intern(importer->module, &location, sizeof location) : NULL;
-}
-
-static const Location *location_chain(Importer *importer, uint32_t id, unsigned depth)
-{
-    const Metadata *node = metadata_at(importer, id);
-    if (node->role == ROLE_LOCATION)
-        return node->meaning;
-    if (node->kind != METADATA_LOCATION || depth > MAX_NESTING)
-        return NULL;
-    const uint32_t *fields = node->operands;
-    const Location *inlined_at = location_chain(importer, fields[DEBUG_INLINED_AT], depth + 1);
-    return remember(
-        importer, id, ROLE_LOCATION,
-        intern_location(importer, fields[DEBUG_LINE], fields[DEBUG_COLUMN], fields[DEBUG_SCOPE], inlined_at));
-}
-
-const Location *import_location(Importer *importer, uint32_t node)
-{
-    return location_chain(importer, node, 0);
-}
-
-const Location *import_location_fields(Importer *importer, uint32_t line, uint32_t column, uint32_t scope,
-                                       uint32_t inlined_at)
-{
-    return intern_location(importer, line, column, scope, location_chain(importer, inlined_at, 0));
 }

@@ -8,35 +8,36 @@ typedef enum MetadataKind {
     METADATA_PENDING, /* Not decoded yet; `number` is the reader's. */
     METADATA_STRING,
     METADATA_INTEGER,
+    METADATA_FLOAT,
+    METADATA_LOCAL,  /* The value of the function that has this `number` in the reader. */
     METADATA_SYMBOL, /* Importer.symbols[number] */
     METADATA_TUPLE,
-    /* Debug information, with operands by DebugField. */
-    METADATA_LOCATION,
-    METADATA_SUBPROGRAM,
-    METADATA_LEXICAL_BLOCK,
-    METADATA_FILE,
+    METADATA_LOCATION, /* With operands by LocationField. */
+    METADATA_DEBUG,    /* See debug.h. */
 } MetadataKind;
 
-/* The last two are numbers and the others nodes. */
-typedef enum DebugField {
-    DEBUG_SCOPE,
-    DEBUG_INLINED_AT,
-    DEBUG_NAME,
-    DEBUG_LINKAGE_NAME,
-    DEBUG_DIRECTORY = DEBUG_LINKAGE_NAME,
-    DEBUG_FILE,
-    DEBUG_LINE,
-    DEBUG_COLUMN,
-    DEBUG_FIELD_COUNT,
-} DebugField;
+/* The first two are numbers and the others nodes. */
+typedef enum LocationField {
+    LOCATION_LINE,
+    LOCATION_COLUMN,
+    LOCATION_SCOPE,
+    LOCATION_INLINED_AT,
+    LOCATION_FIELD_COUNT,
+} LocationField;
+
+typedef enum MetadataRole { ROLE_NONE, ROLE_TBAA_TYPE, ROLE_TBAA_ACCESS, ROLE_LOCATION, ROLE_DEBUG_NODE } MetadataRole;
 
 struct Metadata {
     uint8_t kind;
-    uint8_t role;   /* What `meaning` is; see metadata.c. */
-    uint32_t count; /* Of operands or characters. */
+    uint8_t role; /* What `meaning` is. */
+    union {
+        uint32_t count; /* Of operands or characters. */
+        Type type;      /* Of a number. */
+    };
     union {
         const uint32_t *operands;
         const char *characters;
+        const DebugNode *fields;
         uint64_t number;
     };
     const void *meaning;
@@ -69,6 +70,12 @@ static inline uint32_t add_metadata(Importer *importer, Metadata node)
     return importer->metadata.count - 1;
 }
 
+static inline const void *remember_meaning(Importer *importer, uint32_t id, MetadataRole role, const void *meaning)
+{
+    importer->metadata.items[id].role = (uint8_t)role;
+    return importer->metadata.items[id].meaning = meaning;
+}
+
 /* Decoded. Stays readable when more nodes are added. */
 const Metadata *metadata_at(Importer *importer, uint64_t id);
 
@@ -96,12 +103,6 @@ AttachmentKind find_attachment_kind(Text name);
 void attach_metadata(Importer *importer, Value v, AttachmentKind kind, uint32_t node);
 /* Before any function is read. */
 void import_named_metadata(Importer *importer, Text name, const uint32_t *nodes, uint32_t count);
-
-/* These give null for a node that is no such thing. */
-const SourceScope *import_source_scope(Importer *importer, uint32_t node);
-const Location *import_location(Importer *importer, uint32_t node);
-const Location *import_location_fields(Importer *importer, uint32_t line, uint32_t column, uint32_t scope,
-                                       uint32_t inlined_at);
 
 /* For draft_finish, on the finished function. */
 void apply_loop_hints(Importer *importer, Func *fn);

@@ -26,7 +26,7 @@ static Op find_operation(Text name)
 
 static unsigned find_predicate(Importer *importer, const Call *call)
 {
-    Text name = metadata_string(metadata_at(importer, call->metadata));
+    Text name = metadata_string(metadata_at(importer, call->metadata[0]));
     for (unsigned predicate = FCMP_OEQ; predicate < FCMP_TRUE; predicate++) {
         if (text_is(name, predicate_name(predicate)))
             return predicate;
@@ -45,7 +45,7 @@ Value import_strict(Importer *importer, const Call *call)
     if (!op || type_is_scalable(type))
         reject(importer, call, "unknown or unsupported intrinsic");
     uint32_t count = (uint32_t)op_infos[op].operand_count;
-    require(importer, call, call->signature->count > count && call->metadata);
+    require(importer, call, call->signature->count > count && call->metadata[0]);
     for (uint32_t i = 1; i <= call->signature->count; i++)
         require(importer, call, (call->operands[i] != 0) == (i <= count));
     unsigned predicate = op == OP_FCMP ? find_predicate(importer, call) : 0;

@@ -20,6 +20,18 @@ static Local *find_local(Parser *parser, Name name)
     return &parser->locals.items[index - 1];
 }
 
+uint32_t local_number(Parser *parser, Name name)
+{
+    const Local *local = find_local(parser, name);
+    return (uint32_t)(local - parser->locals.items);
+}
+
+static Value value_of_local(const void *parser, uint32_t number)
+{
+    const Parser *self = parser;
+    return number < self->locals.count ? self->locals.items[number].value : 0;
+}
+
 static _Noreturn void fail_mismatch(Parser *parser, Position position, Name name, Type defined, Type used)
 {
     fail_at(position, "'%%%s' is defined with the type '%s' but used as '%s'", describe_name(&parser->scanner, name),
@@ -136,10 +148,7 @@ static bool parse_statement(Parser *parser)
     Scanner *scanner = &parser->scanner;
     Importer *importer = parser->importer;
     if (*scanner->cursor == '#' && memcmp(scanner->cursor, "#dbg_", 5) == 0) {
-        advance_to(scanner, end_of_name(scanner->cursor + 1));
-        if (*scanner->cursor != '(')
-            fail_expected(scanner, "'('");
-        skip_item(scanner);
+        parse_debug_record(parser);
         return false;
     }
     Position position = importer->position = here(scanner);
@@ -229,6 +238,7 @@ void parse_body(Parser *parser, uint32_t symbol_index)
                     describe_name(scanner, local->name));
     }
     parse_needed_data(parser); /* It may hold the addresses of blocks. */
+    resolve_declarations(importer, value_of_local, parser);
     Func *fn = draft_finish(importer);
     attach_block_addresses(parser, fn, &parser->symbol_texts.items[symbol_index]);
     if (importer->options->keep_names && parser->other_locals.by_text.count)

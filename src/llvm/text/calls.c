@@ -62,8 +62,7 @@ static void parse_arguments(Parser *parser, Call *call)
             break;
         if (accept_word(scanner, "metadata")) {
             uint32_t node = parse_metadata(parser);
-            call->metadata = call->metadata ? call->metadata : node;
-            call->last_metadata = node;
+            add_metadata_argument(call, node);
             add_parameter(parser, PSEUDO_TYPE_METADATA);
             push_operand(parser->importer, 0);
             continue;

@@ -259,7 +259,7 @@ static void parse_function_rest(Parser *parser, Symbol *symbol, SymbolText *text
         AttachmentKind kind = parse_attachment(parser, &node);
         attach_request(parser->importer, symbol, kind, node);
         if (kind == ATTACHMENT_DEBUG)
-            symbol->properties.source = import_source_scope(parser->importer, node);
+            symbol->properties.source = import_source_function(parser->importer, symbol, node);
     }
     text->rest.start = scanner->cursor;
     if (!symbol->is_definition)
@@ -289,10 +289,12 @@ void parse_symbol_rest(Parser *parser, uint32_t index)
         import_initializer(importer, global, parse_constant(parser, global->value_type));
     while (accept_character(scanner, ',')) {
         uint32_t node;
-        if (*scanner->cursor == '!')
-            parse_attachment(parser, &node);
-        else if (!accept_placement(parser, symbol, global) && ACCEPT_ONE_OF(scanner, sanitizer_words) < 0)
+        if (*scanner->cursor == '!') {
+            if (parse_attachment(parser, &node) == ATTACHMENT_DEBUG)
+                VECTOR_PUSH(importer->arena, symbol->debug_nodes, node);
+        } else if (!accept_placement(parser, symbol, global) && ACCEPT_ONE_OF(scanner, sanitizer_words) < 0) {
             fail_expected(scanner, "a property of a global");
+        }
     }
     AttributeSet attributes = {0};
     parse_function_attributes(parser, &attributes, false);

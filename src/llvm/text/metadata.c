@@ -1,5 +1,4 @@
-/* llvm/text/metadata.c: parses metadata. A numbered node is parsed when it is first needed, and of debug information
- * only the nodes and fields that make up a source location. */
+/* llvm/text/metadata.c: parses metadata. A numbered node is parsed when it is first needed. */
 #include "llvm/text/parser.h"
 
 /* Nodes are usually numbered 0, 1, 2..., and then need no map. */
@@ -21,7 +20,7 @@ void define_metadata(Parser *parser, uint32_t number, Position position)
         *int_map_slot(importer->arena, &parser->metadata_out_of_order, number) = id;
 }
 
-static uint32_t add_string(Parser *parser)
+uint32_t parse_metadata_string(Parser *parser)
 {
     Text text = scan_string(&parser->scanner);
     return add_metadata(parser->importer,
@@ -47,63 +46,22 @@ static Metadata parse_tuple(Parser *parser)
                       .operands = arena_copy(importer->arena, importer->stack.items + base, count * sizeof(uint32_t))};
 }
 
-static void skip_to_next_field(Scanner *scanner)
-{
-    while (*scanner->cursor != ',' && *scanner->cursor != ')' && scanner->cursor != scanner->end)
-        skip_item(scanner);
-}
-
-static Metadata parse_debug_node(Parser *parser, MetadataKind kind)
-{
-    static const char *const names[] = {"line",     "column",      "scope",     "inlinedAt", "name",
-                                        "filename", "linkageName", "directory", "file"};
-    static const uint8_t fields[] = {DEBUG_LINE, DEBUG_COLUMN,       DEBUG_SCOPE,     DEBUG_INLINED_AT, DEBUG_NAME,
-                                     DEBUG_NAME, DEBUG_LINKAGE_NAME, DEBUG_DIRECTORY, DEBUG_FILE};
-    Scanner *scanner = &parser->scanner;
-    uint32_t *operands = NEW_ARRAY(parser->importer->arena, uint32_t, DEBUG_FIELD_COUNT);
-    expect_character(scanner, '(');
-    do {
-        int index = ACCEPT_ONE_OF(scanner, names);
-        if (index < 0) {
-            skip_to_next_field(scanner);
-            continue;
-        }
-        expect_character(scanner, ':');
-        if (fields[index] >= DEBUG_LINE)
-            operands[fields[index]] = (uint32_t)scan_unsigned(scanner);
-        else
-            operands[fields[index]] = *scanner->cursor == '"' ? add_string(parser) : parse_metadata(parser);
-    } while (accept_character(scanner, ','));
-    expect_character(scanner, ')');
-    return (Metadata){.kind = kind, .count = DEBUG_FIELD_COUNT, .operands = operands};
-}
-
 /* After the `!`. */
-static Metadata parse_node(Parser *parser)
+static Metadata parse_node(Parser *parser, bool is_distinct)
 {
-    static const char *const names[] = {"DILocation", "DISubprogram", "DILexicalBlock", "DILexicalBlockFile", "DIFile"};
-    static const uint8_t kinds[] = {METADATA_LOCATION, METADATA_SUBPROGRAM, METADATA_LEXICAL_BLOCK,
-                                    METADATA_LEXICAL_BLOCK, METADATA_FILE};
-    Scanner *scanner = &parser->scanner;
-    if (*scanner->cursor == '{')
-        return parse_tuple(parser);
-    int index = ACCEPT_ONE_OF(scanner, names);
-    if (index >= 0)
-        return parse_debug_node(parser, kinds[index]);
-    if (!scan_word(scanner).length || *scanner->cursor != '(')
-        fail_expected(scanner, "a metadata node");
-    skip_item(scanner);
-    return (Metadata){.kind = METADATA_OTHER};
+    return *parser->scanner.cursor == '{' ? parse_tuple(parser) : parse_debug_node(parser, is_distinct);
 }
 
-/* Only integers and globals matter, and a local value may be one that is never defined. */
+/* Only numbers and globals matter, and a local value may be one that is never defined. */
 static uint32_t parse_value_as_metadata(Parser *parser)
 {
     Importer *importer = parser->importer;
     Type type = parse_type(parser);
     if (*parser->scanner.cursor == '%') {
-        scan_name(&parser->scanner);
-        return 0;
+        Name name = scan_name(&parser->scanner);
+        if (!keeps_declarations(importer))
+            return 0;
+        return add_metadata(importer, (Metadata){.kind = METADATA_LOCAL, .number = local_number(parser, name)});
     }
     uint32_t constant_count = importer->constants.count;
     Metadata node = metadata_from_constant(importer, parse_constant(parser, type));
@@ -117,7 +75,7 @@ uint32_t parse_metadata(Parser *parser)
     Position position = here(scanner);
     if (*scanner->cursor != '!' && accept_word(scanner, "null"))
         return 0;
-    accept_word(scanner, "distinct");
+    bool is_distinct = accept_word(scanner, "distinct");
     if (!accept_character(scanner, '!'))
         return parse_value_as_metadata(parser);
     if (character_is(*scanner->cursor, CHARACTER_DIGIT)) {
@@ -127,9 +85,9 @@ uint32_t parse_metadata(Parser *parser)
         return id;
     }
     if (*scanner->cursor == '"')
-        return add_string(parser);
+        return parse_metadata_string(parser);
     enter_nesting(parser);
-    Metadata node = parse_node(parser);
+    Metadata node = parse_node(parser, is_distinct);
     parser->depth--;
     return node.kind == METADATA_OTHER ? 0 : add_metadata(parser->importer, node);
 }
@@ -140,9 +98,9 @@ void load_text_metadata(Importer *importer, uint32_t id)
     Scanner *scanner = &parser->scanner;
     const char *resume = scanner->cursor;
     scanner->cursor = place_of(scanner, importer->metadata.items[id].number);
-    accept_word(scanner, "distinct");
+    bool is_distinct = accept_word(scanner, "distinct");
     expect_character(scanner, '!');
-    Metadata node = parse_node(parser);
+    Metadata node = parse_node(parser, is_distinct);
     importer->metadata.items[id] = node;
     scanner->cursor = resume;
 }

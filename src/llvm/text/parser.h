@@ -5,8 +5,8 @@
 #pragma once
 #include "llvm/import/attributes.h"
 #include "llvm/import/constants.h"
+#include "llvm/import/debug.h"
 #include "llvm/import/instructions.h"
-#include "llvm/import/metadata.h"
 #include "llvm/text/words.h"
 
 /* Part of the text. */
@@ -111,10 +111,16 @@ Parameter *add_parameter(Parser *parser, Type type);
 void define_metadata(Parser *parser, uint32_t number, Position position);
 void load_text_metadata(Importer *importer, uint32_t id);
 uint32_t parse_metadata(Parser *parser);
+/* Without its `!`. */
+uint32_t parse_metadata_string(Parser *parser);
 void parse_named_metadata(Parser *parser);
 Text scan_metadata_name(Scanner *scanner);
 /* `!kind !node` */
 AttachmentKind parse_attachment(Parser *parser, uint32_t *node);
+
+/* debug.c. The first starts after the `!`, the second at the `#`. */
+Metadata parse_debug_node(Parser *parser, bool is_distinct);
+void parse_debug_record(Parser *parser);
 
 /* globals.c */
 void parse_variable_declaration(Parser *parser, const char *end);
@@ -127,6 +133,8 @@ void parse_symbol_rest(Parser *parser, uint32_t index);
 /* body.c */
 void parse_body(Parser *parser, uint32_t symbol_index);
 Value parse_value(Parser *parser, Type type);
+/* Its index in Parser.locals, which is no use of it. */
+uint32_t local_number(Parser *parser, Name name);
 /* `%name`, as an index into Draft.labels. */
 uint32_t parse_label(Parser *parser);
 

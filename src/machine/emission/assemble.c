@@ -1,6 +1,7 @@
 /* machine/emission/assemble.c: puts the compiled functions, their tables and the module's data into one object. */
 #include "machine/emission/compiled.h"
 #include "machine/emission/entries.h"
+#include "object/debug/debug.h"
 #include "object/dwarf.h"
 #include "object/globals.h"
 #include "object/unwind.h"
@@ -10,7 +11,8 @@ typedef struct Assembler {
     const Emission *emission;
     ModuleObject output;
     UnwindTable unwind;
-    Symbol **slots; /* By global: a word that holds its address, for exception tables. */
+    DebugWriter *debug; /* May be null. */
+    Symbol **slots;     /* By global: a word that holds its address, for exception tables. */
     VECTOR(const Global *) slotted;
     Symbol **starts; /* By global: a local symbol at the start of a function's code. */
 
@@ -137,7 +139,10 @@ static void write_code(Assembler *assembler)
             object_relocate(object, &(Relocation){assembler->start->value + fixup->offset, target, NULL, fixup->addend,
                                                   fixup->type, .is_plain = fixup->is_plain});
     }
-    object_code(object, function->code, function->code_size);
+    if (function->description)
+        debug_write_code(assembler->debug, function->description, assembler->start, function->code);
+    else
+        object_code(object, function->code, function->code_size);
 }
 
 static void write_tables(Assembler *assembler)
@@ -220,6 +225,18 @@ static void define_lost_labels(Assembler *assembler)
     }
 }
 
+/* Assembly text cannot choose for each function. */
+static bool only_debuggers_unwind(const Module *module, CompiledFunction *const *functions, uint32_t count)
+{
+    bool has_entries = false;
+    for (uint32_t i = 0; i < count; i++) {
+        if (functions[i] && functions[i]->unwinds)
+            return false;
+        has_entries |= functions[i] && functions[i]->has_unwind_entry;
+    }
+    return has_entries && !(module->assembly && strstr(module->assembly, ".cfi_"));
+}
+
 Buffer codegen_module(const Module *module, const Target *target, const CodegenOptions *options,
                       CompiledFunction *const *functions, uint32_t count, Arena *arena)
 {
@@ -231,6 +248,9 @@ Buffer codegen_module(const Module *module, const Target *target, const CodegenO
                            .slots = NEW_ARRAY(arena, Symbol *, module->globals.count),
                            .starts = NEW_ARRAY(arena, Symbol *, module->globals.count)};
     assembler.output.options = options->sections;
+    assembler.debug = debug_writer_create(&assembler.output);
+    if (only_debuggers_unwind(module, functions, count))
+        unwind_only_for_debuggers(&assembler.unwind);
     for (uint32_t i = 0; i < count; i++) {
         if (functions[i])
             write_function(&assembler, functions[i]);
@@ -238,5 +258,7 @@ Buffer codegen_module(const Module *module, const Target *target, const CodegenO
     module_object_write_data(&assembler.output);
     write_slots(&assembler);
     define_lost_labels(&assembler);
+    if (assembler.debug)
+        debug_writer_finish(assembler.debug);
     return object_finish(object);
 }

@@ -49,11 +49,13 @@ struct CompiledFunction {
     uint32_t patch_offset;
     uint64_t frame_size;
     bool has_unwind_entry, signs_with_b_key;
+    bool unwinds; /* If not, that entry is only for debuggers. */
     const Fixup *fixups;
     const PoolConstant *pool;
     const JumpTable *jump_tables; /* Their entries are places. */
     const PlacedLabel *labels;
-    const ExceptionTable *exceptions; /* Null if it has no landing pads. */
+    const ExceptionTable *exceptions;        /* Null if it has no landing pads. */
+    const struct DescribedCode *description; /* For debuggers; may be null. */
 };
 
 /* The function is laid out, and has all its jumps. The result lives in `arena`. */

@@ -1,4 +1,5 @@
 /* machine/emission/emit.c: walks a finished function, and collects its code or text and what the tables need. */
+#include "machine/emission/describe.h"
 #include "machine/emission/exceptions.h"
 #include "machine/emission/frame_state.h"
 #include "machine/emission/relax.h"
@@ -32,6 +33,7 @@ typedef struct Walk {
     VECTOR(Mark) step_marks;
     VECTOR(MarkedCalls) calls;
     ActionTable actions;
+    Describer *describer; /* May be null. */
 } Walk;
 
 static const char *terminated(Buffer *text)
@@ -165,15 +167,26 @@ static void begin_call(Walk *walk, const MachineBlock *block, const MachineInst 
     VECTOR_PUSH(walk->arena, walk->calls, calls);
 }
 
+/* Unlike mark_here, this gives an offset in text too. */
+static Mark offset_here(const Walk *walk)
+{
+    return (Mark){(uint32_t)walk->emitter.out.size, walk->gaps.count};
+}
+
 static void walk_block(Walk *walk, const MachineBlock *block)
 {
     void (*write)(Emitter *, const MachineInst *) = walk->writes_text ? walk->emission->print : walk->emission->encode;
     unsigned listed = walk->has_landing_pads ? MACHINE_IS_CALL | MACHINE_MAY_UNWIND : 0;
+    if (walk->describer)
+        describe_block(walk->describer, walk->emitter.block);
     for (const MachineInst *inst = block->first; inst; inst = inst->next) {
         if (inst_emits_code(inst)) {
             if (inst->flags & listed)
                 begin_call(walk, block, inst);
+            Mark before = offset_here(walk);
             write(&walk->emitter, inst);
+            if (walk->describer)
+                describe_instruction(walk->describer, inst, before, offset_here(walk));
         } else if (inst->opcode == MACHINE_FRAME_NOTE && walk->has_unwind_entry) {
             FrameState state = frame_state_after(walk->arena, walk->frame, inst);
             change_frame(walk, &state);
@@ -208,7 +221,7 @@ static void walk_function(Walk *walk)
     walk->frame = states[ENTRY_BLOCK];
     for (uint32_t i = 0; i < function->order.count; i++)
         walk->has_landing_pads |= machine_block(function, function->order.items[i])->clauses != 0;
-    walk->has_unwind_entry |= walk->has_landing_pads;
+    walk->has_unwind_entry |= walk->has_landing_pads || walk->describer;
     for (uint32_t i = 0; i < function->order.count; i++) {
         Block b = walk->emitter.block = function->order.items[i];
         const MachineBlock *block = machine_block(function, b);
@@ -320,15 +333,17 @@ CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Are
     const Emission *emission = function->target->emission;
     uint32_t attributes = fn->signature->attributes;
     bool is_small = function->context->for_size || attributes & (FUNCTION_OPTSIZE | FUNCTION_MINSIZE);
+    bool unwinds = attributes & FUNCTION_UWTABLE || !(attributes & FUNCTION_NOUNWIND);
     Walk walk = {.emitter = {{.arena = function->arena}, function, 0},
                  .arena = function->arena,
                  .emission = emission,
                  .writes_text = writes_text,
-                 .has_unwind_entry = attributes & FUNCTION_UWTABLE || !(attributes & FUNCTION_NOUNWIND),
+                 .has_unwind_entry = unwinds,
                  .alignment = is_small ? emission->instruction_alignment : emission->function_alignment,
                  .next_label = function->blocks.count,
                  .block_marks = NEW_UNINITIALIZED(function->arena, Mark, function->blocks.count),
-                 .actions = {.function = function}};
+                 .actions = {.function = function},
+                 .describer = describer_create(function)};
     for (Block b = 0; b < function->blocks.count; b++)
         walk.block_marks[b] = (Mark){b == ENTRY_BLOCK ? 0 : UINT32_MAX, 0};
     buffer_reserve(&walk.emitter.out, (size_t)fn->inst_count * (writes_text ? 24 : 4));
@@ -343,7 +358,11 @@ CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Are
         emission->format->machine == EM_AARCH64 && global_requests(fn->global)->signing_key == KEY_B;
     result->patch_offset = function->patch_offset;
     result->frame_size = function->frame_size;
+    result->unwinds = unwinds || walk.has_landing_pads;
     collect_code(&walk, result, arena);
+    if (walk.describer)
+        result->description =
+            describer_finish(walk.describer, writes_text ? NULL : walk.gaps.items, result->code_size, arena);
     collect_references(&walk, result, arena);
     collect_labels(&walk, result, arena);
     result->exceptions = walk.has_landing_pads ? collect_exceptions(&walk, arena) : NULL;

@@ -313,6 +313,16 @@ static bool shrink_wrap(MachineFunction *function)
     return true;
 }
 
+/* A debugger takes the first instruction that has a location for the end of the prologue. */
+static void write_at(MachineFunction *function, void (*write)(MachineFunction *, Block, MachineInst *), Block b,
+                     MachineInst *before, const Location *location)
+{
+    const MachineInst *previous = before ? before->previous : NULL;
+    write(function, b, before);
+    for (MachineInst *inst = before ? before->previous : NULL; inst != previous; inst = inst->previous)
+        inst->location = location;
+}
+
 void build_frame(MachineFunction *function)
 {
     const FrameHooks *hooks = function->target->frame;
@@ -320,11 +330,12 @@ void build_frame(MachineFunction *function)
     bool may_move = hooks->plan(function) && function->context->level != LEVEL_O0 && !function->calls_returns_twice;
     bool is_wrapped = may_move && shrink_wrap(function);
     if (!is_wrapped)
-        hooks->write_prologue(function, ENTRY_BLOCK, machine_block(function, ENTRY_BLOCK)->first);
+        write_at(function, hooks->write_prologue, ENTRY_BLOCK, machine_block(function, ENTRY_BLOCK)->first, NULL);
     for (uint32_t i = is_wrapped; i < function->order.count; i++) {
         Block b = function->order.items[i];
-        if (b < original_count && block_is_exit(machine_block(function, b)))
-            hooks->write_epilogue(function, b, machine_block(function, b)->last);
+        const MachineBlock *block = machine_block(function, b);
+        if (b < original_count && block_is_exit(block))
+            write_at(function, hooks->write_epilogue, b, block->last, block->last->location);
     }
     hooks->finish(function);
 }

@@ -113,6 +113,13 @@ void duplicate_tails(MachineFunction *function)
         graph_rebuild(function);
 }
 
+/* So that a `break` or a `goto` can take a breakpoint. In optimized code a block may end otherwise than in the IR. */
+static const Location *location_of_jump(const MachineFunction *function, Block b)
+{
+    const Func *fn = function->fn;
+    return function->context->level == LEVEL_O0 && b < fn->block_count ? func_location(fn, fn->blocks[b].last) : NULL;
+}
+
 void add_jumps(MachineFunction *function)
 {
     const Emission *emission = function->target->emission;
@@ -137,6 +144,7 @@ void add_jumps(MachineFunction *function)
         }
         MachineInst *jump = emission->new_jump(function);
         jump->successor = (uint16_t)block->falls_to;
+        jump->location = location_of_jump(function, function->order.items[i]);
         machine_insert(block, NULL, jump);
         block->falls_to = NO_SUCCESSOR;
     }

@@ -1,4 +1,5 @@
 /* machine/layout/repeats.c: finds code that repeats in neighbouring blocks, once registers are allocated. */
+#include "ir/debug.h"
 #include "machine/layout/graph.h"
 #include "machine/layout/layout.h"
 
@@ -56,6 +57,8 @@ static void merge_predecessors(const MachineFunction *function, const MachineBlo
         if (twin < count) {
             MachineBlock *other = machine_block(function, kept[twin]);
             other->successors.items->frequency = other->frequency += block->frequency;
+            for (MachineInst *inst = other->first, *same = block->first; inst; inst = inst->next, same = same->next)
+                inst->location = location_merge(function->fn->module, inst->location, same->location);
             block->first = block->last = NULL;
             block->successors.items->block = kept[twin];
         } else if (count < TWIN_CANDIDATES) {

@@ -5,6 +5,7 @@
 #include "ir/effects.h"
 #include "lower/lowering.h"
 #include "machine/frame/frame.h"
+#include "machine/variables.h"
 
 static Reg new_registers(Selector *selector, Type type)
 {
@@ -286,6 +287,24 @@ static void find_obstacles_to_tail_calls(Selector *selector)
     }
 }
 
+/* Every back end keeps the slot of an alloca or of a byval parameter in its note. */
+static void place_variables(const Selector *selector)
+{
+    MachineFunction *function = selector->function;
+    const Func *fn = selector->fn;
+    function->variables = NEW(function->arena, VariablePlaces);
+    VariablePlace *places = function->variables->places =
+        NEW_ARRAY(function->arena, VariablePlace, fn->declarations.count);
+    for (uint32_t i = 0; i < fn->declarations.count; i++) {
+        Value v = fn->declarations.items[i].address;
+        if (func_op(fn, v) == OP_ALLOCA || func_op(fn, v) == OP_PARAM)
+            places[i].slot = selector->values[v].note;
+        if (!places[i].slot && func_op(fn, v) != OP_DELETED)
+            places[i].reg = selector->values[v].reg;
+    }
+    find_variable_definitions(function);
+}
+
 MachineFunction *select_instructions(Func *fn, const PassContext *context)
 {
     if (context->target->machine->selection->prepare)
@@ -317,5 +336,7 @@ MachineFunction *select_instructions(Func *fn, const PassContext *context)
     selector.root = 0;
     selector.before = machine_block(function, ENTRY_BLOCK)->first;
     selector.hooks->end_function(&selector);
+    if (fn->declarations.count && !selector.optimizes)
+        place_variables(&selector);
     return function;
 }

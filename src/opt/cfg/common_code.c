@@ -1,5 +1,6 @@
 /* opt/cfg/common_code.c: keeps one copy of code that both arms of a branch start or end with, and of equal dead ends.
  */
+#include "ir/debug.h"
 #include "ir/effects.h"
 #include "opt/cfg/cleanup.h"
 
@@ -29,6 +30,8 @@ static void intersect_facts(Func *fn, Value kept, Value dropped)
     Inst *inst = &fn->insts[kept];
     const Inst *other = &fn->insts[dropped];
     inst->flags &= other->flags;
+    if (fn->locations)
+        fn->locations[kept] = location_merge(fn->module, fn->locations[kept], fn->locations[dropped]);
     if (op_has(inst->op, TRAIT_ACCESS) && inst->access != other->access) {
         inst->access = access_intersect(fn->module, inst->access, other->access);
         inst->detail = MIN(inst->detail, other->detail);

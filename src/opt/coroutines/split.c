@@ -268,6 +268,8 @@ static void build_resume(const Coroutine *coroutine, Func *resume)
 {
     const Value *copies = copy_body(resume, coroutine->fn, coroutine->arena);
     func_replace_uses(resume, copies[coroutine->begin], func_param(0));
+    for (uint32_t i = 0; i < coroutine->fn->declarations.count; i++)
+        VECTOR_PUSH(&resume->arena, resume->declarations, coroutine->fn->declarations.items[i]);
     build_dispatch(coroutine, resume, copies);
     reload_kept_values(coroutine, resume, copies);
     FOR_EACH_BLOCK(resume, b) {
@@ -311,6 +313,8 @@ static void split(Func *fn, const PassContext *context)
 {
     Arena *arena = context->scratch;
     cfg_delete_unreachable_blocks(fn, arena);
+    for (uint32_t i = 0; i < fn->declarations.count; i++) /* Its variables move to registers and to the frame. */
+        fn->declarations.items[i].address = fn->declarations.items[i].block = 0;
     replace_allocas(fn, context); /* Clean-ups keep the exception in allocas, and read it after freeing the frame. */
     IndexVector calls = find_intrinsics(fn, arena);
     if (!calls.count)

@@ -389,6 +389,20 @@ static void copy_blocks(Copier *copier)
     complete_pending_phis(copier);
 }
 
+static void copy_declarations(Copier *copier)
+{
+    const Func *callee = copier->callee;
+    if (!copier->locations.site || copier->target->is_optimizing)
+        return;
+    for (uint32_t i = 0; i < callee->declarations.count; i++) {
+        DebugDeclaration declaration = callee->declarations.items[i];
+        declaration.location = inlined_location(&copier->locations, declaration.location);
+        declaration.address = copier->values[declaration.address];
+        declaration.block = 0; /* Its code may now start in the middle of one. */
+        VECTOR_PUSH(&copier->fn->arena, copier->fn->declarations, declaration);
+    }
+}
+
 /* The call. */
 
 static void hoist_allocas(Func *fn)
@@ -541,6 +555,7 @@ void inline_body(InlineTarget *target, Value call, const Func *callee, const Fun
     if (summary->traits & BODY_HAS_DYNAMIC_ALLOCA)
         saved_stack = build_unfolded(&copier.builder, &(Inst){.op = OP_STACK_SAVE, .type = TYPE_PTR}, NULL);
     copy_blocks(&copier);
+    copy_declarations(&copier);
     remove_call(&copier, is_straight ? copier.returns.items[0].value : join_returns(&copier), saved_stack);
     arena_release(scratch, mark);
 }

@@ -2,6 +2,7 @@
  *
  * A phi has a second register, which its predecessors set. ptxas makes SSA form of that again. */
 #include "backends/nvptx/intrinsics/intrinsics.h"
+#include "ir/debug.h"
 #include "opt/gpu/passes.h"
 
 static const char *incoming_register(PtxPrinter *printer, Value phi)
@@ -89,11 +90,22 @@ static void print_instruction(PtxPrinter *printer, Value v)
         ptx_print_operation(printer);
 }
 
+/* For the current instruction, if it has written anything from `offset` on. */
+static void note_line(PtxPrinter *printer, size_t offset)
+{
+    const Location *location = func_location(printer->fn, printer->current);
+    PrintedFunction *result = printer->result;
+    if (location && location->scope && offset < printer->body.size &&
+        (!result->lines.count || VECTOR_LAST(result->lines).location != location))
+        VECTOR_PUSH(printer->arena, result->lines, (PtxLine){offset, location});
+}
+
 static void print_blocks(PtxPrinter *printer)
 {
     const Func *fn = printer->fn;
     const Block *order = printer->order;
     uint32_t count = printer->block_count;
+    bool has_lines = debug_describes(fn->module, fn->properties.source);
     for (uint32_t i = 0; i < count; i++) {
         if (i)
             buffer_format(&printer->body, "$L%u:\n", order[i]);
@@ -101,11 +113,14 @@ static void print_blocks(PtxPrinter *printer)
         if (hints.flags & LOOP_NO_UNROLL || hints.unroll_count == 1)
             ptx_line(printer, ".pragma \"nounroll\"");
         FOR_EACH_INST(fn, order[i], v) {
+            size_t offset = printer->body.size;
             printer->current = v;
             if (v == block_terminator(fn, order[i]))
                 print_terminator(printer, order[i], i + 1 < count ? order[i + 1] : 0);
             else
                 print_instruction(printer, v);
+            if (has_lines)
+                note_line(printer, offset);
         }
     }
 }
@@ -176,6 +191,8 @@ PrintedFunction *ptx_print_function(Func *fn, const PassContext *context, Arena 
     Buffer *out = &printer.result->text;
     out->arena = arena;
     print_head(&printer, out);
+    for (uint32_t i = 0; i < printer.result->lines.count; i++)
+        printer.result->lines.items[i].offset += out->size;
     buffer_append(out, printer.body.bytes, printer.body.size);
     buffer_text(out, "}\n");
     return printer.result;

@@ -1,5 +1,6 @@
 /* backends/nvptx/print/module.c: the file around the functions. Everything must be declared before it is named. */
 #include "backends/nvptx/print/printer.h"
+#include "object/text.h"
 
 typedef enum Progress { UNUSED, WANTED, STARTED, DECLARED } Progress;
 
@@ -220,6 +221,42 @@ static void print_alias(Writer *writer, const Global *alias)
                   symbol(writer, ptx_resolve_alias(alias, &offset)));
 }
 
+/* The files that `.loc` names by number. */
+typedef struct SourceFiles {
+    StringMap numbers;
+    Buffer directives;
+} SourceFiles;
+
+static uint32_t file_number(SourceFiles *files, const SourceScope *scope)
+{
+    Arena *arena = files->directives.arena;
+    bool is_whole = *scope->file == '/' || !*scope->directory;
+    const char *path = is_whole ? scope->file : arena_format(arena, "%s/%s", scope->directory, scope->file);
+    StringMapEntry *entry = string_map_slot(arena, &files->numbers, path, strlen(path));
+    if (!entry->number) {
+        entry->number = files->numbers.count;
+        buffer_format(&files->directives, ".file %u ", files->numbers.count);
+        text_string(&files->directives, (const uint8_t *)path, strlen(path));
+        buffer_byte(&files->directives, '\n');
+    }
+    return (uint32_t)entry->number;
+}
+
+static void print_with_lines(Buffer *out, const PrintedFunction *function, SourceFiles *files)
+{
+    size_t written = 0;
+    const SourceScope *scope = NULL;
+    for (uint32_t i = 0, file = 0; i < function->lines.count; i++) {
+        PtxLine line = function->lines.items[i];
+        if (line.location->scope != scope)
+            file = file_number(files, scope = line.location->scope);
+        buffer_append(out, function->text.bytes + written, line.offset - written);
+        buffer_format(out, "\t.loc %u %u %u\n", file, line.location->line, line.location->column);
+        written = line.offset;
+    }
+    buffer_append(out, function->text.bytes + written, function->text.size - written);
+}
+
 Buffer ptx_print_module(Module *module, const Target *target, PrintedFunction *const *functions, uint32_t count,
                         Arena *arena)
 {
@@ -241,10 +278,12 @@ Buffer ptx_print_module(Module *module, const Target *target, PrintedFunction *c
     print_wanted(&writer, GLOBAL_FUNCTION, print_declaration);
     print_wanted(&writer, GLOBAL_ALIAS, print_declaration);
     print_wanted(&writer, GLOBAL_VARIABLE, print_in_order);
+    SourceFiles files = {.directives.arena = arena};
     for (uint32_t i = 0; i < count; i++) {
         if (functions[i])
-            buffer_append(&writer.out, functions[i]->text.bytes, functions[i]->text.size);
+            print_with_lines(&writer.out, functions[i], &files);
     }
+    buffer_append(&writer.out, files.directives.bytes, files.directives.size);
     print_wanted(&writer, GLOBAL_ALIAS, print_alias);
     return writer.out;
 }

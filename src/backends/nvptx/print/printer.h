@@ -11,9 +11,16 @@
 
 typedef enum PtxClass { PTX_PREDICATE, PTX_16, PTX_32, PTX_64, PTX_CLASS_COUNT } PtxClass;
 
+/* The text from this offset on comes from that line. */
+typedef struct PtxLine {
+    size_t offset;
+    const Location *location;
+} PtxLine;
+
 struct PrintedFunction {
     Buffer text;
     VECTOR(const Global *) references;
+    VECTOR(PtxLine) lines;
 };
 
 typedef struct PtxValue {
