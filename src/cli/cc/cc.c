@@ -8,6 +8,7 @@
 #include "cli/process.h"
 
 #include <stdio.h>
+#include <string.h>
 #include <sys/stat.h>
 
 static const char help[] =
@@ -49,6 +50,17 @@ static bool follow_route(const Words *clang, const Invocation *invocation)
     return succeeded;
 }
 
+/* As in aarch64-linux-gnu-cc and aarch64-linux-gnu-weft-c++. */
+static void add_target_in_name(Words *clang, const char *path)
+{
+    const char *slash = strrchr(path, '/'), *name = slash ? slash + 1 : path;
+    if (!strstr(name, "-linux-"))
+        return;
+    words_add_joined(clang, "--target=", name, "");
+    char *system = strstr(clang->items[clang->count - 1], "-linux-"), *brand = strstr(system, "-weft-");
+    *(brand ? brand : strstr(system, "-c")) = 0;
+}
+
 static ExitStatus drive(char **next, char **end, bool is_cxx)
 {
     Words clang = {0};
@@ -56,6 +68,7 @@ static ExitStatus drive(char **next, char **end, bool is_cxx)
         return STATUS_BAD_INPUT;
     if (is_cxx)
         words_add(&clang, "--driver-mode=g++");
+    add_target_in_name(&clang, next[-1]);
     Invocation invocation = invocation_scan(next, end);
     bool succeeded = follow_route(&clang, &invocation);
     /* It comes last, since build systems take the first number for the version of the language's compiler. */

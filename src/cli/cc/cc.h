@@ -2,6 +2,7 @@
 #pragma once
 #include "cli/report.h"
 
-/* These may replace the process with clang. Each file is compiled in a context of its own. */
+/* next[-1] is the word that chose the command, which may be the program's name. These may replace the process with
+ * clang. Each file is compiled in a context of its own. */
 ExitStatus run_cc(char **next, char **end, WeftContext *context);
 ExitStatus run_cxx(char **next, char **end, WeftContext *context);

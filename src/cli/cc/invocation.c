@@ -10,7 +10,9 @@
 static const char *const takes_next_word[] = {
     "-o", "-x", "-D", "-U", "-I", "-B", "-L", "-l", "-T", "-e", "-u", "-z", "-MF", "-MJ", "-MQ", "-MT", "-idirafter",
     "-imacros", "-include", "-include-pch", "-iprefix", "-iquote", "-isysroot", "-isystem", "-iwithprefix",
-    "-iwithprefixbefore", "-mllvm", "-rpath", "-target", "--for-linker", "--output", "--param", "--sysroot", NULL};
+    "-iwithprefixbefore", "-mllvm", "-rpath", "-target", "--for-linker", "--output", "--param", "--sysroot",
+    "-Xclang", "-Xclangas", "-Xlinker", "-Xassembler", "-Xpreprocessor", "-Xanalyzer", "-Xarch_*", "-Xcuda-*",
+    "-Xopenmp-target*", "-Xoffload-*", NULL};
 
 /* Objects are always native code, and hold their own debug information. */
 static const char *const without_effect[] = {
@@ -135,7 +137,7 @@ Invocation invocation_scan(char **next, char **end)
             scan_operands(&scan, next, end);
             break;
         }
-        bool wants_value = match_any(word, takes_next_word) || (has_prefix(word, "-X") && word[2]);
+        bool wants_value = match_any(word, takes_next_word) != NULL;
         const char *value = wants_value && next < end ? *next++ : NULL;
         const char *for_weft = match(word, "-mllvm") ? value : match(word, "-mllvm=*");
         if (for_weft)
