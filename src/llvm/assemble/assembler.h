@@ -164,7 +164,7 @@ void write_module_metadata(Assembler *assembler, BitstreamWriter *out, const cha
 void write_function_metadata(Assembler *assembler, BitstreamWriter *out);
 
 /* The fields of a location's entry. */
-enum { LOCATION_LINE = 2, LOCATION_COLUMN, LOCATION_SCOPE, LOCATION_INLINED_AT, LOCATION_IS_IMPLICIT };
+enum { LOCATION_FIELD_LINE = 2, LOCATION_FIELD_COLUMN, LOCATION_FIELD_SCOPE, LOCATION_FIELD_INLINED_AT };
 
 /* debug_nodes.c: pushes the fields of the `DIName(...)` that is next, and returns its record's code. */
 unsigned assemble_debug_node(Assembler *assembler, bool is_distinct);
@@ -184,7 +184,7 @@ Operand assemble_operand(Assembler *assembler);
 uint32_t value_number(const Assembler *assembler, ValueId value);
 
 /* How a field is made of the ValueId in its lower half. */
-typedef enum FieldKind { FIELD_PLAIN, FIELD_DISTANCE, FIELD_SIGNED_DISTANCE, FIELD_NUMBER } FieldKind;
+typedef enum FieldKind { AS_IT_IS, AS_DISTANCE, AS_SIGNED_DISTANCE, AS_NUMBER } FieldKind;
 
 void begin_record(Assembler *assembler, unsigned code);
 /* With its type if it is defined later. */
@@ -197,7 +197,7 @@ static inline void add_field(Assembler *assembler, FieldKind kind, uint32_t fiel
 
 static inline void add_number(Assembler *assembler, uint32_t number)
 {
-    add_field(assembler, FIELD_PLAIN, number);
+    add_field(assembler, AS_IT_IS, number);
 }
 
 /* instructions.c: from its opcode up to its attachments. */

@@ -115,7 +115,7 @@ void begin_record(Assembler *assembler, unsigned code)
 
 void add_operand(Assembler *assembler, Operand operand)
 {
-    add_field(assembler, FIELD_DISTANCE, operand.value);
+    add_field(assembler, AS_DISTANCE, operand.value);
     if (operand.value & LOCAL_VALUE && !assembler->body.locals.items[operand.value & ~LOCAL_VALUE].kind)
         add_number(assembler, operand.type);
 }
@@ -131,12 +131,12 @@ static void write_code(Assembler *assembler, BitstreamWriter *out)
         uint32_t count = (uint32_t)(header >> 32);
         for (uint32_t i = 0; i < count; i++) {
             FieldKind kind = (FieldKind)(fields[i] >> 32);
-            if (kind == FIELD_PLAIN)
+            if (kind == AS_IT_IS)
                 continue;
             uint32_t number = value_number(assembler, (ValueId)fields[i]), distance = next_value - number;
-            fields[i] = kind == FIELD_DISTANCE ? distance
-                        : kind == FIELD_NUMBER ? number
-                                               : bitstream_signed((int32_t)distance);
+            fields[i] = kind == AS_DISTANCE ? distance
+                        : kind == AS_NUMBER ? number
+                                            : bitstream_signed((int32_t)distance);
         }
         bitstream_entry(out, shapes, &(Entry){header & HEADER_CODE_MASK, count, .fields = fields});
         next_value += (header & HEADER_HAS_RESULT) != 0;
@@ -155,9 +155,9 @@ static void add_location(Assembler *assembler, NodeId node)
     if (is_same)
         return;
     const Entry *location = node_entry(assembler, node);
-    for (uint32_t i = LOCATION_LINE; i < location->count && (i < LOCATION_IS_IMPLICIT || location->fields[i]); i++) {
+    for (uint32_t i = LOCATION_FIELD_LINE; i <= LOCATION_FIELD_INLINED_AT; i++) {
         uint32_t field = (uint32_t)location->fields[i];
-        bool is_node = i == LOCATION_SCOPE || i == LOCATION_INLINED_AT;
+        bool is_node = i >= LOCATION_FIELD_SCOPE;
         add_number(assembler, is_node && field ? node_number(assembler, field) + 1 : field);
     }
 }
@@ -195,20 +195,18 @@ static void assemble_attachments(Assembler *assembler)
  * `#dbg_label(label, location)` is [location, label]. */
 static void assemble_debug_record(Assembler *assembler)
 {
-    static const char *const words[] = {"dbg_value", "dbg_declare", "dbg_label"};
-    static const uint8_t codes[] = {BODY_CODE_DEBUG_VALUE, BODY_CODE_DEBUG_DECLARE, BODY_CODE_DEBUG_LABEL};
     Scanner *scanner = &assembler->scanner;
-    int kind = ACCEPT_ONE_OF(scanner, words);
-    if (kind < 0)
+    bool is_label = accept_word(scanner, "dbg_label");
+    if (!is_label && !accept_word(scanner, "dbg_declare"))
         fail_expected(scanner, "a debug record");
-    uint32_t nodes[4], count = codes[kind] == BODY_CODE_DEBUG_LABEL ? 2 : 4;
+    uint32_t nodes[4], count = is_label ? 2 : 4;
     for (uint32_t i = 0; i < count; i++) {
         expect_character(scanner, i ? ',' : '(');
         nodes[i] = node_number(assembler, assemble_metadata(assembler));
     }
     expect_character(scanner, ')');
     SWAP(nodes[0], nodes[count - 1]);
-    begin_record(assembler, codes[kind]);
+    begin_record(assembler, is_label ? BODY_CODE_DEBUG_LABEL : BODY_CODE_DEBUG_DECLARE);
     for (uint32_t i = 0; i < count; i++)
         add_number(assembler, nodes[i]);
 }
@@ -288,7 +286,8 @@ static void begin_body(Assembler *assembler, SymbolText *symbol)
     body->constants = body->nodes = (Table){.arena = &body->arena};
     body->names = (NameTable){0};
     body->attachments = (BitstreamWriter){.words.arena = &body->arena, .has_shapes = true};
-    body->locals.count = body->code.count = body->instruction_count = body->result_count = body->block_count = body->location = 0;
+    body->locals.count = body->code.count = body->instruction_count = body->result_count = body->block_count =
+        body->location = 0;
     for (uint32_t i = 0; i < symbol->parameters.count; i++) {
         assembler->scanner.cursor = symbol->parameters.items[i];
         define_local(assembler, scan_local(assembler), LOCAL_PARAMETER, i);

@@ -10,7 +10,7 @@ static Operand next_operand(Assembler *assembler)
 
 static void add_value(Assembler *assembler, Operand operand)
 {
-    add_field(assembler, FIELD_DISTANCE, operand.value);
+    add_field(assembler, AS_DISTANCE, operand.value);
 }
 
 static void add_flags(Assembler *assembler, Op op, unsigned flags)
@@ -29,7 +29,7 @@ static ValueId scan_successor(Assembler *assembler)
 static void add_next_successor(Assembler *assembler)
 {
     expect_character(&assembler->scanner, ',');
-    add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+    add_field(assembler, AS_NUMBER, scan_successor(assembler));
 }
 
 /* Memory. */
@@ -119,7 +119,7 @@ static void assemble_alloca(Assembler *assembler)
     else
         count.value = int_constant(assembler, count.type, 1);
     add_number(assembler, count.type);
-    add_field(assembler, FIELD_NUMBER, count.value);
+    add_field(assembler, AS_NUMBER, count.value);
     uint32_t alignment = scan_alignment(scanner);
     add_number(assembler, (alignment & 31) | ALLOCA_HAS_TYPE | alignment >> 5 << 8);
     uint32_t space = accept_operand_comma(scanner) ? scan_address_space(scanner) : 0;
@@ -174,15 +174,15 @@ static void add_destinations(Assembler *assembler)
 {
     Scanner *scanner = &assembler->scanner;
     expect_word(scanner, "to");
-    add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+    add_field(assembler, AS_NUMBER, scan_successor(assembler));
     if (accept_word(scanner, "unwind")) {
-        add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+        add_field(assembler, AS_NUMBER, scan_successor(assembler));
         return;
     }
     uint32_t count = assembler->body.code.count;
     add_number(assembler, 0);
     for (expect_character(scanner, '['); !accept_character(scanner, ']'); accept_character(scanner, ',')) {
-        add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+        add_field(assembler, AS_NUMBER, scan_successor(assembler));
         assembler->body.code.items[count]++;
     }
 }
@@ -252,9 +252,9 @@ static void assemble_phi(Assembler *assembler, unsigned flags)
     begin_record(assembler, BODY_CODE_PHI);
     add_number(assembler, type);
     for (; accept_character(scanner, '['); accept_operand_comma(scanner)) {
-        add_field(assembler, FIELD_SIGNED_DISTANCE, assemble_value(assembler, type));
+        add_field(assembler, AS_SIGNED_DISTANCE, assemble_value(assembler, type));
         expect_character(scanner, ',');
-        add_field(assembler, FIELD_NUMBER, assemble_value(assembler, 0));
+        add_field(assembler, AS_NUMBER, assemble_value(assembler, 0));
         expect_character(scanner, ']');
     }
     add_flags(assembler, OP_PHI, flags);
@@ -279,7 +279,7 @@ static void assemble_branch(Assembler *assembler)
 {
     begin_record(assembler, BODY_CODE_BRANCH);
     if (*assembler->scanner.cursor == 'l') {
-        add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+        add_field(assembler, AS_NUMBER, scan_successor(assembler));
         return;
     }
     Operand condition = assemble_operand(assembler);
@@ -301,10 +301,10 @@ static void assemble_multiway_branch(Assembler *assembler, Op op)
         expect_character(scanner, ',');
     for (expect_character(scanner, '['); !accept_character(scanner, ']'); accept_character(scanner, ',')) {
         if (op == OP_SWITCH) {
-            add_field(assembler, FIELD_NUMBER, assemble_operand(assembler).value);
+            add_field(assembler, AS_NUMBER, assemble_operand(assembler).value);
             expect_character(scanner, ',');
         }
-        add_field(assembler, FIELD_NUMBER, scan_successor(assembler));
+        add_field(assembler, AS_NUMBER, scan_successor(assembler));
     }
 }
 
@@ -359,7 +359,7 @@ static void assemble_arithmetic(Assembler *assembler, Op op)
         add_number(assembler, assemble_type(assembler));
     } else {
         expect_character(scanner, ',');
-        add_field(assembler, FIELD_DISTANCE, assemble_value(assembler, first.type));
+        add_field(assembler, AS_DISTANCE, assemble_value(assembler, first.type));
     }
     add_number(assembler, operation);
 }

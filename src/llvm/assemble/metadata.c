@@ -136,7 +136,7 @@ static void write_node(Assembler *assembler, BitstreamWriter *out, Entry node)
     if (node.code == METADATA_CODE_VALUE)
         fields[1] = value_number(assembler, (ValueId)fields[1]);
     else if (node.code == METADATA_CODE_LOCATION)
-        fields[LOCATION_SCOPE - 1]--; /* It cannot be null, so it counts from 0. */
+        fields[LOCATION_FIELD_SCOPE - 1]--; /* It cannot be null, so it counts from 0. */
     node.fields = fields;
     node.count--;
     assembler->stack.count = 0;

@@ -2,17 +2,6 @@
 #include "llvm/bitcode/decoder.h"
 #include "llvm/import/directx.h"
 
-/* The records that are not instructions. */
-enum {
-    CODE_BLOCK_COUNT = 1,
-    CODE_SAME_LOCATION = 33,
-    CODE_LOCATION = 35,
-    CODE_OPERAND_BUNDLE = 55,
-    CODE_BLOCK_ADDRESS_USERS = 60,
-    CODE_FIRST_DEBUG_RECORD = 61,
-    CODE_LAST_DEBUG_RECORD = 66,
-};
-
 typedef struct Body {
     Decoder *decoder;
     Symbol *function;
@@ -85,7 +74,7 @@ static void decode_location(Body *body, const Record *record)
     Importer *importer = body->decoder->importer;
     if (!body->first_of_instruction)
         fail_corrupt("a source location has no instruction");
-    if (record->code == CODE_LOCATION) {
+    if (record->code == BODY_CODE_LOCATION) {
         uint32_t inlined_at = (uint32_t)record_field(record, 3);
         const uint64_t *fields = record->fields;
         body->location =
@@ -107,15 +96,15 @@ static void decode_bundle(Decoder *decoder, const Record *record)
 
 static void decode_record(Body *body, const BlockCursor *cursor, const Record *record)
 {
-    if (record->code == CODE_LOCATION || record->code == CODE_SAME_LOCATION)
+    if (record->code == BODY_CODE_LOCATION || record->code == BODY_CODE_SAME_LOCATION)
         decode_location(body, record);
-    else if (record->code == CODE_BLOCK_COUNT)
+    else if (record->code == BODY_CODE_BLOCK_COUNT)
         declare_blocks(body, cursor, record_field(record, 0));
-    else if (record->code == CODE_OPERAND_BUNDLE)
+    else if (record->code == BODY_CODE_OPERAND_BUNDLE)
         decode_bundle(body->decoder, record);
-    else if (record->code >= CODE_FIRST_DEBUG_RECORD && record->code <= CODE_LAST_DEBUG_RECORD)
+    else if (record->code >= BODY_CODE_FIRST_DEBUG_RECORD && record->code <= BODY_CODE_LAST_DEBUG_RECORD)
         decode_debug_record(body->decoder, record);
-    else if (record->code != CODE_BLOCK_ADDRESS_USERS)
+    else if (record->code != BODY_CODE_BLOCK_ADDRESS_USERS)
         add_instruction(body);
 }
 

@@ -4,39 +4,6 @@
 
 #include "ir/constant.h"
 
-enum {
-    CODE_SET_TYPE = 1,
-    CODE_NULL = 2,
-    CODE_UNDEF = 3,
-    CODE_INTEGER = 4,
-    CODE_WIDE_INTEGER = 5,
-    CODE_FLOAT = 6,
-    CODE_AGGREGATE = 7,
-    CODE_STRING = 8,
-    CODE_TERMINATED_STRING = 9,
-    CODE_BINARY = 10,
-    CODE_CAST = 11,
-    CODE_PLAIN_ADDRESS = 12,
-    CODE_SELECT = 13,
-    CODE_EXTRACT_LANE = 14,
-    CODE_INSERT_LANE = 15,
-    CODE_SHUFFLE = 16,
-    CODE_COMPARE = 17,
-    CODE_RESIZING_SHUFFLE = 19,
-    CODE_INBOUNDS_ADDRESS = 20,
-    CODE_BLOCK_ADDRESS = 21,
-    CODE_DATA = 22,
-    CODE_UNTYPED_ASSEMBLY = 23,
-    CODE_ADDRESS_WITH_RANGE_INDEX = 24,
-    CODE_UNARY = 25,
-    CODE_POISON = 26,
-    CODE_DSO_LOCAL_EQUIVALENT = 27,
-    CODE_NO_CFI = 29,
-    CODE_ASSEMBLY = 30,
-    CODE_ADDRESS_WITH_RANGE = 31,
-    CODE_ADDRESS = 32,
-};
-
 /* One record, with the type in force. */
 typedef struct TypedRecord {
     Decoder *decoder;
@@ -73,8 +40,8 @@ static Constant decode_integer(const TypedRecord *source)
 {
     const Record *record = source->record;
     Type type = source->type;
-    require_fit(type_is_int(type) && type_is_small_int(type) == (record->code == CODE_INTEGER));
-    if (record->code == CODE_INTEGER)
+    require_fit(type_is_int(type) && type_is_small_int(type) == (record->code == CONSTANT_CODE_INTEGER));
+    if (record->code == CONSTANT_CODE_INTEGER)
         return number_from_words(type, (uint64_t[]){decode_signed(record_field(record, 0))});
     require_fit(record->count <= constant_lane_words(type));
     uint64_t *words = NEW_ARRAY(source->arena, uint64_t, constant_lane_words(type));
@@ -112,7 +79,7 @@ static Constant decode_data(const TypedRecord *source)
     Type type = source->type;
     uint64_t count = element_count(source);
     require_fit(type_kind(type) != KIND_STRUCT && count &&
-                count == record->count + (record->code == CODE_TERMINATED_STRING));
+                count == record->count + (record->code == CONSTANT_CODE_TERMINATED_STRING));
     Type element = type_is_vector(type) ? type_element(type) : type_member(module, type, 0);
     uint32_t width = type_width(element);
     require_fit((type_is_int(element) || type_is_float(element)) && !type_is_vector(element) &&
@@ -150,12 +117,12 @@ static Constant decode_address(const TypedRecord *source)
 {
     const Record *record = source->record;
     uint32_t index = 1;
-    unsigned flags = record->code == CODE_INBOUNDS_ADDRESS ? FLAG_INBOUNDS : 0;
-    if (record->code == CODE_ADDRESS_WITH_RANGE_INDEX)
+    unsigned flags = record->code == CONSTANT_CODE_INBOUNDS_ADDRESS ? FLAG_INBOUNDS : 0;
+    if (record->code == CONSTANT_CODE_ADDRESS_WITH_RANGE_INDEX)
         flags = record_field(record, index++) & 1 ? FLAG_INBOUNDS : 0;
-    else if (record->code == CODE_ADDRESS || record->code == CODE_ADDRESS_WITH_RANGE)
+    else if (record->code == CONSTANT_CODE_ADDRESS || record->code == CONSTANT_CODE_ADDRESS_WITH_RANGE)
         flags = decode_flags(OP_PTRADD, record_field(record, index++));
-    if (record->code == CODE_ADDRESS_WITH_RANGE) {
+    if (record->code == CONSTANT_CODE_ADDRESS_WITH_RANGE) {
         uint64_t width = record_field(record, index++);
         decode_range(record, &index, width);
     }
@@ -172,13 +139,13 @@ static Constant decode_expression(const TypedRecord *source)
     const Record *record = source->record;
     Constant constant;
     switch (record->code) {
-    case CODE_CAST: return operation(source, decode_cast_op(record_field(record, 0)), 2, 1, 1);
-    case CODE_UNARY: return operation(source, OP_FNEG, 1, 1, 1);
-    case CODE_SELECT: return operation(source, OP_SELECT, 0, 1, 3);
-    case CODE_EXTRACT_LANE: return operation(source, OP_EXTRACT_LANE, 1, 2, 2);
-    case CODE_SHUFFLE: return operation(source, OP_SHUFFLE, 0, 1, 3);
-    case CODE_RESIZING_SHUFFLE: return operation(source, OP_SHUFFLE, 1, 1, 3);
-    case CODE_INSERT_LANE: {
+    case CONSTANT_CODE_CAST: return operation(source, decode_cast_op(record_field(record, 0)), 2, 1, 1);
+    case CONSTANT_CODE_UNARY: return operation(source, OP_FNEG, 1, 1, 1);
+    case CONSTANT_CODE_SELECT: return operation(source, OP_SELECT, 0, 1, 3);
+    case CONSTANT_CODE_EXTRACT_LANE: return operation(source, OP_EXTRACT_LANE, 1, 2, 2);
+    case CONSTANT_CODE_SHUFFLE: return operation(source, OP_SHUFFLE, 0, 1, 3);
+    case CONSTANT_CODE_RESIZING_SHUFFLE: return operation(source, OP_SHUFFLE, 1, 1, 3);
+    case CONSTANT_CODE_INSERT_LANE: {
         uint32_t operands[] = {value_number(record, 0), value_number(record, 1), value_number(record, 3)};
         return (Constant){.kind = CONSTANT_OPERATION,
                           .op = OP_INSERT_LANE,
@@ -186,20 +153,20 @@ static Constant decode_expression(const TypedRecord *source)
                           .count = COUNT_OF(operands),
                           .operands = arena_copy(source->arena, operands, sizeof operands)};
     }
-    case CODE_BINARY:
+    case CONSTANT_CODE_BINARY:
         constant = operation(source, decode_binary_op(record_field(record, 0), source->type), 1, 1, 2);
         constant.flags = (uint16_t)decode_flags(constant.op, optional_field(record, 3));
         return constant;
-    case CODE_COMPARE:
+    case CONSTANT_CODE_COMPARE:
         constant = operation(source, OP_ICMP, 1, 1, 2);
         constant.predicate = (uint8_t)decode_predicate(record_field(record, 3));
         constant.op = constant.predicate & PREDICATE_INTEGER ? OP_ICMP : OP_FCMP;
         return constant;
-    case CODE_PLAIN_ADDRESS:
-    case CODE_INBOUNDS_ADDRESS:
-    case CODE_ADDRESS_WITH_RANGE_INDEX:
-    case CODE_ADDRESS_WITH_RANGE:
-    case CODE_ADDRESS: return decode_address(source);
+    case CONSTANT_CODE_PLAIN_ADDRESS:
+    case CONSTANT_CODE_INBOUNDS_ADDRESS:
+    case CONSTANT_CODE_ADDRESS_WITH_RANGE_INDEX:
+    case CONSTANT_CODE_ADDRESS_WITH_RANGE:
+    case CONSTANT_CODE_ADDRESS: return decode_address(source);
     default: fail_unknown_record(source->decoder, "constant", record);
     }
 }
@@ -219,7 +186,7 @@ static Constant decode_assembly(const TypedRecord *source)
 {
     Module *module = source->decoder->importer->module;
     const Record *record = source->record;
-    size_t first = record->code == CODE_ASSEMBLY;
+    size_t first = record->code == CONSTANT_CODE_ASSEMBLY;
     uint64_t flags = record_field(record, first);
     Text text = record_text(source->arena, record, first + 2, record_field(record, first + 1));
     size_t next = first + 2 + text.length;
@@ -238,23 +205,23 @@ static Constant decode_constant(const TypedRecord *source)
 {
     const Record *record = source->record;
     switch (record->code) {
-    case CODE_NULL: return (Constant){.kind = CONSTANT_NUMBER, .type = source->type};
-    case CODE_UNDEF: return (Constant){.kind = CONSTANT_UNDEF, .type = source->type};
-    case CODE_POISON: return (Constant){.kind = CONSTANT_POISON, .type = source->type};
-    case CODE_INTEGER:
-    case CODE_WIDE_INTEGER: return decode_integer(source);
-    case CODE_FLOAT: return decode_float(source);
-    case CODE_STRING:
-    case CODE_TERMINATED_STRING:
-    case CODE_DATA: return decode_data(source);
-    case CODE_AGGREGATE:
+    case CONSTANT_CODE_NULL: return (Constant){.kind = CONSTANT_NUMBER, .type = source->type};
+    case CONSTANT_CODE_UNDEF: return (Constant){.kind = CONSTANT_UNDEF, .type = source->type};
+    case CONSTANT_CODE_POISON: return (Constant){.kind = CONSTANT_POISON, .type = source->type};
+    case CONSTANT_CODE_INTEGER:
+    case CONSTANT_CODE_WIDE_INTEGER: return decode_integer(source);
+    case CONSTANT_CODE_FLOAT: return decode_float(source);
+    case CONSTANT_CODE_STRING:
+    case CONSTANT_CODE_TERMINATED_STRING:
+    case CONSTANT_CODE_DATA: return decode_data(source);
+    case CONSTANT_CODE_AGGREGATE:
         require_fit(element_count(source) == record->count);
         return with_operands(source, CONSTANT_AGGREGATE, 0, 1, record->count);
-    case CODE_DSO_LOCAL_EQUIVALENT:
-    case CODE_NO_CFI: return with_operands(source, CONSTANT_SAME, 1, 1, 1);
-    case CODE_BLOCK_ADDRESS: return decode_block_address(source);
-    case CODE_UNTYPED_ASSEMBLY:
-    case CODE_ASSEMBLY: return decode_assembly(source);
+    case CONSTANT_CODE_DSO_LOCAL_EQUIVALENT:
+    case CONSTANT_CODE_NO_CFI: return with_operands(source, CONSTANT_SAME, 1, 1, 1);
+    case CONSTANT_CODE_BLOCK_ADDRESS: return decode_block_address(source);
+    case CONSTANT_CODE_UNTYPED_ASSEMBLY:
+    case CONSTANT_CODE_ASSEMBLY: return decode_assembly(source);
     default: return decode_expression(source);
     }
 }
@@ -264,7 +231,7 @@ void decode_constants(Decoder *decoder, BlockExtent extent, Arena *arena)
     BlockCursor cursor = open_block(&decoder->stream, extent, &decoder->importer->temporary);
     TypedRecord source = {.decoder = decoder, .arena = arena, .type = TYPE_I32};
     while ((source.record = next_record(&cursor))) {
-        if (source.record->code == CODE_SET_TYPE)
+        if (source.record->code == CONSTANT_CODE_SET_TYPE)
             source.type = type_at(decoder, record_field(source.record, 0));
         else
             add_constant(decoder->importer, decode_constant(&source));

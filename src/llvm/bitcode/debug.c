@@ -2,8 +2,6 @@
 #include "llvm/bitcode/decoder.h"
 #include "llvm/debug_schema.h"
 
-enum { CODE_DECLARE = 62, CODE_LABEL = 65 };
-
 /* The first field of a record has bits of its own after this one. */
 enum { IS_DISTINCT = 1 };
 
@@ -77,9 +75,9 @@ static uint32_t node_at(const Record *record, size_t index)
 /* [location, variable, expression, address] or [location, label], for the instruction before it. */
 void decode_debug_record(Decoder *decoder, const Record *record)
 {
-    if (record->code == CODE_DECLARE)
+    if (record->code == BODY_CODE_DEBUG_DECLARE)
         import_variable_declaration(decoder->importer, node_at(record, 3), node_at(record, 1), node_at(record, 2),
                                     node_at(record, 0));
-    else if (record->code == CODE_LABEL)
+    else if (record->code == BODY_CODE_DEBUG_LABEL)
         import_label_declaration(decoder->importer, node_at(record, 1), node_at(record, 0));
 }

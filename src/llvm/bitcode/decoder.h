@@ -1,5 +1,4 @@
-/* llvm/bitcode/decoder.h: the state of the bitcode reader, and the decoders of its blocks. Each file lists the record
- * codes that it reads, with the numbers of LLVM's LLVMBitCodes.h.
+/* llvm/bitcode/decoder.h: the state of the bitcode reader, and the decoders of its blocks.
  *
  * Bitcode numbers its values in one sequence: symbols, the module's constants, then in each function its parameters,
  * constants and results. Up to the results, that number is also the index into Importer.constants. */

@@ -3,43 +3,6 @@
 #include "llvm/bitcode/decoder.h"
 #include "llvm/import/assembly.h"
 
-enum {
-    CODE_BINARY = 2,
-    CODE_CAST = 3,
-    CODE_EXTRACT_LANE = 6,
-    CODE_INSERT_LANE = 7,
-    CODE_SHUFFLE = 8,
-    CODE_RETURN = 10,
-    CODE_BRANCH = 11,
-    CODE_SWITCH = 12,
-    CODE_INVOKE = 13,
-    CODE_UNREACHABLE = 15,
-    CODE_PHI = 16,
-    CODE_ALLOCA = 19,
-    CODE_LOAD = 20,
-    CODE_VA_ARG = 23,
-    CODE_EXTRACT = 26,
-    CODE_INSERT = 27,
-    CODE_COMPARE = 28,
-    CODE_SELECT = 29,
-    CODE_INDIRECT_JUMP = 31,
-    CODE_CALL = 34,
-    CODE_FENCE = 36,
-    CODE_RESUME = 39,
-    CODE_ATOMIC_LOAD = 41,
-    CODE_ADDRESS = 43,
-    CODE_STORE = 44,
-    CODE_ATOMIC_STORE = 45,
-    CODE_CMPXCHG = 46,
-    CODE_LANDING_PAD = 47,
-    CODE_FIRST_FUNCLET = 48,
-    CODE_LAST_FUNCLET = 52,
-    CODE_UNARY = 56,
-    CODE_CALL_BRANCH = 57,
-    CODE_FREEZE = 58,
-    CODE_RMW = 59,
-};
-
 enum { CONVENTION_MASK = 0x3ff };
 
 static inline uint32_t fields_left(const Decoder *decoder)
@@ -390,35 +353,35 @@ static Value decode_operation(Decoder *decoder, uint32_t code)
     Value first = take_typed_value(decoder);
     Type type = draft_type(importer, first);
     switch (code) {
-    case CODE_CAST: {
+    case BODY_CODE_CAST: {
         Type result = take_type(decoder);
         Op op = decode_cast_op(take(decoder));
         return import_cast(importer, op, result, take_flags(decoder, op), first);
     }
-    case CODE_UNARY:
+    case BODY_CODE_UNARY:
         if (take(decoder))
             fail_corrupt("invalid unary operation");
         return draft_add(importer, OP_FNEG, type, take_flags(decoder, OP_FNEG), first, 0, 0);
-    case CODE_FREEZE: return draft_add(importer, OP_FREEZE, type, 0, first, 0, 0);
-    case CODE_EXTRACT_LANE: return import_extract_lane(importer, first, take_typed_value(decoder));
+    case BODY_CODE_FREEZE: return draft_add(importer, OP_FREEZE, type, 0, first, 0, 0);
+    case BODY_CODE_EXTRACT_LANE: return import_extract_lane(importer, first, take_typed_value(decoder));
     default: break;
     }
-    Value second = take_value(decoder, code == CODE_INSERT_LANE ? type_element(type) : type);
+    Value second = take_value(decoder, code == BODY_CODE_INSERT_LANE ? type_element(type) : type);
     switch (code) {
-    case CODE_BINARY: {
+    case BODY_CODE_BINARY: {
         Op op = decode_binary_op(take(decoder), type);
         return draft_add(importer, op, type, take_flags(decoder, op), first, second, 0);
     }
-    case CODE_COMPARE: {
+    case BODY_CODE_COMPARE: {
         unsigned predicate = decode_predicate(take(decoder));
         return import_compare(importer, predicate,
                               take_flags(decoder, predicate & PREDICATE_INTEGER ? OP_ICMP : OP_FCMP), first, second);
     }
-    case CODE_SELECT: {
+    case BODY_CODE_SELECT: {
         Value condition = take_typed_value(decoder);
         return draft_add(importer, OP_SELECT, type, take_flags(decoder, OP_SELECT), condition, first, second);
     }
-    case CODE_INSERT_LANE:
+    case BODY_CODE_INSERT_LANE:
         return draft_add(importer, OP_INSERT_LANE, type, 0, first, second, take_typed_value(decoder));
     default: return import_shuffle(importer, first, second, take_number(decoder));
     }
@@ -438,40 +401,40 @@ Value decode_instruction(Decoder *decoder)
     uint32_t code = decoder->stream.record.code;
     decoder->next_field = importer->stack.count = 0;
     switch (code) {
-    case CODE_LOAD:
-    case CODE_ATOMIC_LOAD: return decode_load_or_store(decoder, OP_LOAD, code == CODE_ATOMIC_LOAD);
-    case CODE_STORE:
-    case CODE_ATOMIC_STORE: return decode_load_or_store(decoder, OP_STORE, code == CODE_ATOMIC_STORE);
-    case CODE_CALL:
-    case CODE_INVOKE: return decode_call(decoder, code == CODE_INVOKE);
-    case CODE_ADDRESS: return decode_address(decoder);
-    case CODE_ALLOCA: return decode_alloca(decoder);
-    case CODE_PHI: return decode_phi(decoder);
-    case CODE_EXTRACT: return decode_member_access(decoder, OP_EXTRACT);
-    case CODE_INSERT: return decode_member_access(decoder, OP_INSERT);
-    case CODE_LANDING_PAD: return decode_landing_pad(decoder);
-    case CODE_RMW: return decode_atomic_update(decoder, OP_RMW);
-    case CODE_CMPXCHG: return decode_atomic_update(decoder, OP_CMPXCHG);
-    case CODE_VA_ARG: return decode_va_arg(decoder);
-    case CODE_BINARY:
-    case CODE_CAST:
-    case CODE_COMPARE:
-    case CODE_SELECT:
-    case CODE_UNARY:
-    case CODE_FREEZE:
-    case CODE_EXTRACT_LANE:
-    case CODE_INSERT_LANE:
-    case CODE_SHUFFLE: return decode_operation(decoder, code);
-    case CODE_FENCE: decode_fence(decoder); break;
-    case CODE_BRANCH: decode_branch(decoder); break;
-    case CODE_SWITCH: decode_multiway_branch(decoder, OP_SWITCH); break;
-    case CODE_INDIRECT_JUMP: decode_multiway_branch(decoder, OP_INDIRECT_JUMP); break;
-    case CODE_RETURN: decode_return(decoder); break;
-    case CODE_RESUME: draft_add(importer, OP_RESUME, TYPE_VOID, 0, take_typed_value(decoder), 0, 0); break;
-    case CODE_UNREACHABLE: draft_add(importer, OP_UNREACHABLE, TYPE_VOID, 0, 0, 0, 0); break;
-    case CODE_CALL_BRANCH: return decode_assembly_jump(decoder);
+    case BODY_CODE_LOAD:
+    case BODY_CODE_ATOMIC_LOAD: return decode_load_or_store(decoder, OP_LOAD, code == BODY_CODE_ATOMIC_LOAD);
+    case BODY_CODE_STORE:
+    case BODY_CODE_ATOMIC_STORE: return decode_load_or_store(decoder, OP_STORE, code == BODY_CODE_ATOMIC_STORE);
+    case BODY_CODE_CALL:
+    case BODY_CODE_INVOKE: return decode_call(decoder, code == BODY_CODE_INVOKE);
+    case BODY_CODE_ADDRESS: return decode_address(decoder);
+    case BODY_CODE_ALLOCA: return decode_alloca(decoder);
+    case BODY_CODE_PHI: return decode_phi(decoder);
+    case BODY_CODE_EXTRACT: return decode_member_access(decoder, OP_EXTRACT);
+    case BODY_CODE_INSERT: return decode_member_access(decoder, OP_INSERT);
+    case BODY_CODE_LANDING_PAD: return decode_landing_pad(decoder);
+    case BODY_CODE_RMW: return decode_atomic_update(decoder, OP_RMW);
+    case BODY_CODE_CMPXCHG: return decode_atomic_update(decoder, OP_CMPXCHG);
+    case BODY_CODE_VA_ARG: return decode_va_arg(decoder);
+    case BODY_CODE_BINARY:
+    case BODY_CODE_CAST:
+    case BODY_CODE_COMPARE:
+    case BODY_CODE_SELECT:
+    case BODY_CODE_UNARY:
+    case BODY_CODE_FREEZE:
+    case BODY_CODE_EXTRACT_LANE:
+    case BODY_CODE_INSERT_LANE:
+    case BODY_CODE_SHUFFLE: return decode_operation(decoder, code);
+    case BODY_CODE_FENCE: decode_fence(decoder); break;
+    case BODY_CODE_BRANCH: decode_branch(decoder); break;
+    case BODY_CODE_SWITCH: decode_multiway_branch(decoder, OP_SWITCH); break;
+    case BODY_CODE_INDIRECT_JUMP: decode_multiway_branch(decoder, OP_INDIRECT_JUMP); break;
+    case BODY_CODE_RETURN: decode_return(decoder); break;
+    case BODY_CODE_RESUME: draft_add(importer, OP_RESUME, TYPE_VOID, 0, take_typed_value(decoder), 0, 0); break;
+    case BODY_CODE_UNREACHABLE: draft_add(importer, OP_UNREACHABLE, TYPE_VOID, 0, 0, 0, 0); break;
+    case BODY_CODE_CALL_BRANCH: return decode_assembly_jump(decoder);
     default:
-        if (code >= CODE_FIRST_FUNCLET && code <= CODE_LAST_FUNCLET)
+        if (code >= BODY_CODE_FIRST_FUNCLET && code <= BODY_CODE_LAST_FUNCLET)
             import_fail(importer, "funclet exception handling is not supported");
         fail_unknown_record(decoder, "instruction", &decoder->stream.record);
     }

@@ -3,22 +3,6 @@
 #include "llvm/bitcode/decoder.h"
 #include "llvm/import/requests.h"
 
-enum {
-    CODE_OLD_STRING = 1,
-    CODE_VALUE = 2, /* [type, value] */
-    CODE_TUPLE = 3,
-    CODE_NAME = 4,
-    CODE_DISTINCT_TUPLE = 5,
-    CODE_KIND = 6,
-    CODE_LOCATION = 7,
-    CODE_NAMED_NODES = 10,
-    CODE_ATTACHMENT = 11,
-    CODE_STRINGS = 35,
-    CODE_GLOBAL_ATTACHMENT = 36,
-    CODE_INDEX_OFFSET = 38,
-    CODE_INDEX = 39,
-};
-
 /* The kinds that weft reads are among LLVM's fixed ones, which come first. */
 enum { KIND_NUMBER_LIMIT = 256 };
 
@@ -79,14 +63,14 @@ static void decode_global_attachments(const Decoder *decoder, const Record *reco
 static Metadata decode_node(const Importer *importer, const Record *record, Arena *arena)
 {
     switch (record->code) {
-    case CODE_VALUE: return decode_value(importer, record_field(record, 1));
-    case CODE_OLD_STRING:
+    case METADATA_CODE_VALUE: return decode_value(importer, record_field(record, 1));
+    case METADATA_CODE_OLD_STRING:
         return (Metadata){
             .kind = METADATA_STRING, .count = record->count, .characters = record_rest(arena, record, 0).bytes};
-    case CODE_TUPLE:
-    case CODE_DISTINCT_TUPLE:
+    case METADATA_CODE_TUPLE:
+    case METADATA_CODE_DISTINCT_TUPLE:
         return (Metadata){.kind = METADATA_TUPLE, .count = record->count, .operands = node_list(arena, record, 0)};
-    case CODE_LOCATION: return decode_location(record, arena);
+    case METADATA_CODE_LOCATION: return decode_location(record, arena);
     default: return decode_debug_node(importer, record, arena);
     }
 }
@@ -98,17 +82,17 @@ void decode_metadata(Decoder *decoder, BlockExtent extent, Arena *arena)
     Text name = {"", 0};
     for (const Record *record; (record = next_record(&cursor));) {
         switch (record->code) {
-        case CODE_STRINGS: decode_strings(importer, record); break;
-        case CODE_NAME: name = record_rest(&importer->temporary, record, 0); break;
-        case CODE_NAMED_NODES:
+        case METADATA_CODE_STRINGS: decode_strings(importer, record); break;
+        case METADATA_CODE_NAME: name = record_rest(&importer->temporary, record, 0); break;
+        case METADATA_CODE_NAMED_NODES:
             if (importer->draft.symbol)
                 fail_corrupt("a function has named metadata");
             import_named_metadata(importer, name, node_list(&importer->temporary, record, 1), record->count);
             break;
-        case CODE_GLOBAL_ATTACHMENT: decode_global_attachments(decoder, record); break;
-        case CODE_KIND:
-        case CODE_INDEX_OFFSET:
-        case CODE_INDEX: break;
+        case METADATA_CODE_GLOBAL_ATTACHMENT: decode_global_attachments(decoder, record); break;
+        case METADATA_CODE_KIND:
+        case METADATA_CODE_INDEX_OFFSET:
+        case METADATA_CODE_INDEX: break;
         default: add_metadata(importer, decode_node(importer, record, arena)); break;
         }
     }
@@ -119,7 +103,7 @@ void decode_metadata_kinds(Decoder *decoder, BlockExtent extent)
     Importer *importer = decoder->importer;
     BlockCursor cursor = open_block(&decoder->stream, extent, &importer->temporary);
     for (const Record *record; (record = next_record(&cursor));) {
-        if (record->code != CODE_KIND || record_field(record, 0) >= KIND_NUMBER_LIMIT)
+        if (record->code != METADATA_CODE_KIND || record_field(record, 0) >= KIND_NUMBER_LIMIT)
             continue;
         while (decoder->attachment_kinds.count <= record->fields[0])
             VECTOR_PUSH(importer->arena, decoder->attachment_kinds, ATTACHMENT_IGNORED);
@@ -134,7 +118,7 @@ void decode_attachments(Decoder *decoder, BlockExtent extent, Symbol *function)
     Importer *importer = decoder->importer;
     BlockCursor cursor = open_block(&decoder->stream, extent, &importer->temporary);
     for (const Record *record; (record = next_record(&cursor));) {
-        if (record->code != CODE_ATTACHMENT)
+        if (record->code != METADATA_CODE_ATTACHMENT)
             continue;
         bool has_instruction = record->count % 2;
         if (has_instruction && record->fields[0] >= decoder->instructions.count)

@@ -7,21 +7,6 @@
 #include "llvm/import/directx.h"
 #include "llvm/import/link.h"
 
-enum {
-    CODE_VERSION = 1,
-    CODE_TRIPLE = 2,
-    CODE_DATA_LAYOUT = 3,
-    CODE_ASSEMBLY = 4,
-    CODE_SECTION = 5,
-    CODE_VARIABLE = 7,
-    CODE_FUNCTION = 8,
-    CODE_OLD_ALIAS = 9,
-    CODE_COMDAT = 12,
-    CODE_ALIAS = 14,
-    CODE_SOURCE_NAME = 16,
-    CODE_IFUNC = 18,
-};
-
 typedef struct SymbolRecord {
     GlobalKind kind;
     Record record;
@@ -161,21 +146,25 @@ static void outline_record(Decoder *decoder, Outline *outline, const Record *rec
     Importer *importer = decoder->importer;
     GlobalKind kind;
     switch (record->code) {
-    case CODE_VERSION:
+    case MODULE_CODE_VERSION:
         outline->version = record_field(record, 0);
         require_known_version(decoder, outline);
         return;
-    case CODE_OLD_ALIAS: fail_unknown_record(decoder, "module", record);
-    case CODE_TRIPLE: outline->triple = take_name(decoder, record); return;
-    case CODE_DATA_LAYOUT: outline->layout = take_name(decoder, record); return;
-    case CODE_SOURCE_NAME: importer->module->source_name = take_name(decoder, record); return;
-    case CODE_ASSEMBLY: import_module_assembly(importer, record_rest(&importer->temporary, record, 0).bytes); return;
-    case CODE_SECTION: VECTOR_PUSH(importer->arena, decoder->sections, take_name_or_null(decoder, record)); return;
-    case CODE_COMDAT: decode_comdat(decoder, record, outline->version == OLD_MODULE_VERSION); return;
-    case CODE_VARIABLE: kind = GLOBAL_VARIABLE; break;
-    case CODE_FUNCTION: kind = GLOBAL_FUNCTION; break;
-    case CODE_ALIAS: kind = GLOBAL_ALIAS; break;
-    case CODE_IFUNC: kind = GLOBAL_IFUNC; break;
+    case MODULE_CODE_OLD_ALIAS: fail_unknown_record(decoder, "module", record);
+    case MODULE_CODE_TRIPLE: outline->triple = take_name(decoder, record); return;
+    case MODULE_CODE_DATA_LAYOUT: outline->layout = take_name(decoder, record); return;
+    case MODULE_CODE_SOURCE_NAME: importer->module->source_name = take_name(decoder, record); return;
+    case MODULE_CODE_ASSEMBLY:
+        import_module_assembly(importer, record_rest(&importer->temporary, record, 0).bytes);
+        return;
+    case MODULE_CODE_SECTION:
+        VECTOR_PUSH(importer->arena, decoder->sections, take_name_or_null(decoder, record));
+        return;
+    case MODULE_CODE_COMDAT: decode_comdat(decoder, record, outline->version == OLD_MODULE_VERSION); return;
+    case MODULE_CODE_VARIABLE: kind = GLOBAL_VARIABLE; break;
+    case MODULE_CODE_FUNCTION: kind = GLOBAL_FUNCTION; break;
+    case MODULE_CODE_ALIAS: kind = GLOBAL_ALIAS; break;
+    case MODULE_CODE_IFUNC: kind = GLOBAL_IFUNC; break;
     default: return;
     }
     VECTOR_PUSH(importer->arena, outline->symbols,
