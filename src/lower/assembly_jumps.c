@@ -147,7 +147,8 @@ static void expose(const Legalizer *self, Value call)
 void expose_assembly_jumps(Legalizer *self)
 {
     Func *fn = self->fn;
-    for (Value v = 1, end = fn->inst_count; v < end; v++) {
+    /* Backward, so that cutting a long block moves each instruction once. */
+    for (Value v = fn->inst_count; --v;) {
         const Inst *callee = func_op(fn, v) == OP_CALL ? &fn->insts[func_operand(fn, v, 0)] : NULL;
         if (!callee || callee->op != OP_INLINE_ASM || !callee->assembly->label_count)
             continue;

@@ -70,7 +70,6 @@ static Value lower_instruction(Legalizer *self, Value v)
     case OP_LANDING_PAD: return 0;
     case OP_EXPECT: return inst.args[0];
     case OP_LOAD_AHEAD: return build_load(&self->builder, inst.type, inst.args[0], inst.detail, inst.access);
-    case OP_IS_CONSTANT: return integer(self, TYPE_I1, value_is_number(self->fn, inst.args[0]));
     case OP_OBJECT_SIZE: return bound_object_size(self->fn, v);
     case OP_GET_ROUNDING:
     case OP_SET_ROUNDING:
@@ -139,7 +138,8 @@ typedef struct Work {
     uint32_t value_count;
     bool has_illegal_constants; /* Then all are looked at. */
     bool has_any, has_illegal_signature, has_masks, has_indirect_jumps, has_vectors, has_scattered_accesses;
-    bool has_lane_inserts, has_variable_extracts, has_sums, has_fields, has_scalable_vectors, has_assembly_jumps;
+    bool has_lane_inserts, has_variable_extracts, has_sums, has_fields, has_scalable_vectors;
+    bool has_constant_queries, has_assembly_jumps;
 } Work;
 
 static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
@@ -153,6 +153,7 @@ static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
     case OP_ALLOCA:
     case OP_LANDING_PAD: return false;
     case OP_INLINE_ASM: work->has_assembly_jumps |= inst->assembly->label_count != 0; return false;
+    case OP_IS_CONSTANT: return work->has_constant_queries = true;
     case OP_INDIRECT_JUMP: work->has_indirect_jumps = true; return false;
     case OP_INSERT_LANE: work->has_lane_inserts = true; break;
     case OP_EXTRACT_LANE: work->has_variable_extracts |= !value_is_constant(self->fn, inst->args[1]); break;
@@ -390,6 +391,10 @@ bool legalize(Func *fn, const PassContext *context)
     func_forget_users(fn);
 
     Work work = find_work(&self);
+    if (work.has_constant_queries) {
+        answer_constant_queries(fn, self.scratch);
+        work = find_work(&self);
+    }
     if (work.has_assembly_jumps) {
         expose_assembly_jumps(&self);
         work = find_work(&self);

@@ -442,7 +442,8 @@ Value call_library(Legalizer *self, const char *name, Type result, const Value *
                    MemoryPromise memory);
 Value expand_to_library_call(Legalizer *self, const Inst *inst);
 
-/* assembly_jumps.c: runs before all else. */
+/* constant_queries.c and assembly_jumps.c: these run before all else. */
+void answer_constant_queries(Func *fn, Arena *scratch);
 void expose_assembly_jumps(Legalizer *self);
 
 /* atomics.c, block_operations.c, switches.c and indirect_jumps.c */

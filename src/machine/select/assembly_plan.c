@@ -250,7 +250,7 @@ static uint32_t count_registers(const RegSet *set)
 static void settle_registers(Planner *planner)
 {
     AssemblyPlan *plan = &planner->plan;
-    Holders *holders = NEW(planner->selector->function->arena, Holders);
+    Holders *holders = &(Holders){0};
     plan->named = plan->clobbered;
     for (uint32_t i = 0; i < plan->count; i++) {
         if (plan->operands[i].registers.fixed && plan->constraints.items[i].tied_to < 0)
