@@ -92,7 +92,7 @@ typedef struct AssemblyConstant {
 
 bool assembly_constant(const Func *fn, Value v, AssemblyConstant *constant);
 /* An integer or an address, without the target's prefix. */
-void assembly_print_constant(Emitter *emitter, Buffer *out, Value constant, bool negates);
+void assembly_print_constant(Emitter *emitter, Buffer *out, Value v, bool negates);
 const char *assembly_label_name(Emitter *emitter, const AssemblyOperand *label);
 
 /* Appends operand `index`, changed as the letter `modifier` says if that is not 0. Returns false if it cannot. */

@@ -10,10 +10,10 @@ observe() {
   valgrind -q --tool=none "$1"
   readelf -n "$1" | grep -E 'Provider|Name:'
 }
-clang-22 -w -O2 -DCK_USE_CC_BUILTINS=0 tests/adoption/Inputs/assembly_headers.c -o "$work/reference"
+clang-22 -w -O2 tests/adoption/Inputs/assembly_headers.c -o "$work/reference"
 observe "$work/reference" >"$work/expected"
 grep -qx '1 42' "$work/expected"
 for level in 0 2; do
-  "$WEFT" cc -w -O$level -DCK_USE_CC_BUILTINS=0 tests/adoption/Inputs/assembly_headers.c -o "$work/program"
+  "$WEFT" cc -w -O$level tests/adoption/Inputs/assembly_headers.c -o "$work/program"
   observe "$work/program" | diff "$work/expected" -
 done

@@ -1,6 +1,6 @@
 // AArch64's rarer constraints. tests/backends/aarch64/inline_assembly.c has the usual ones.
 // ONLY-ON: aarch64-n1
-// RUN: %check_run %s -S --cflags=-ffixed-x18 --expected %S/Inputs/aarch64_operands.expected
+// RUN: %check_run %s -S "--cflags=-ffixed-x18 -DRESERVES_X18" --expected %S/Inputs/aarch64_operands.expected
 #include "../run/Inputs/report.h"
 
 #include <arm_acle.h>
@@ -8,7 +8,11 @@
 typedef unsigned __int128 Wide;
 typedef short Short __attribute__((vector_size(8)));
 
+#ifdef RESERVES_X18
 register uint64_t platform __asm__("x18");
+#else
+extern uint64_t platform; // For the linter, which reserves no register.
+#endif
 static long table[4] = {1, 2, 3, 4};
 
 static void show_wide(Wide value)

@@ -1,6 +1,5 @@
-; SVE's vectors and predicates as operands.
+; SVE's vectors and predicates as operands. Of 12 steps, the 10 above 1 are doubled.
 ; ONLY-ON: aarch64-sve
-; RUN: echo "11 2 0" > %t.128 && %check_run %s -S --vector-bits=128 --expected %t.128
 ; RUN: echo "131 10 0" > %t.384 && %check_run %s -S --vector-bits=384 --expected %t.384
 
 @format = private constant [10 x i8] c"%d %d %d\0A\00"

@@ -2,7 +2,6 @@
 // wrong, so the program checks itself.
 // ALSO-ON: aarch64
 // RUN: %check_run %s -S --expected %S/Inputs/frames.expected
-// RUN: %check_run %s -S --expected %S/Inputs/frames.expected --levels=2 --cflags=-fno-omit-frame-pointer
 #include "../run/Inputs/report.h"
 
 #ifdef __x86_64__

@@ -27,7 +27,7 @@ static long double sine_and_cosine(long double x)
 static long double rest(long double x, long double y)
 {
     unsigned short status;
-    do
+    do // NOLINT(bugprone-infinite-loop): the statement sets the status.
         __asm__("fprem\n\tfnstsw %%ax" : "+t"(x), "=a"(status) : "u"(y));
     while (status & 0x400);
     return x;

@@ -24,13 +24,6 @@ static unsigned own_class(const Statement *statement, Type type)
     return statement->selector->hooks->class_of(type);
 }
 
-static bool is_same_bank(const Statement *statement, unsigned first, unsigned second)
-{
-    const RegClass *classes = statement->selector->function->target->classes;
-    return memchr(classes[first].order, classes[second].order[0], classes[first].count) ||
-           memchr(classes[second].order, classes[first].order[0], classes[second].count);
-}
-
 /* Memory. */
 
 static AssemblyMemory in_register(Reg address)
@@ -151,7 +144,8 @@ static Reg input_register(const Statement *statement, const Constraint *input, c
         return load(statement, whole_type(input), memory);
     }
     Reg value = input_value(statement, input);
-    if (is_same_bank(statement, own_class(statement, input->type), registers->reg_class))
+    if (classes_share_registers(statement->selector->function->target, own_class(statement, input->type),
+                                registers->reg_class))
         return value;
     Reg moved = temporary(statement, registers->reg_class);
     statement->hooks->emit_move(statement->selector, input->type, moved, value);

@@ -56,20 +56,33 @@ static bool prefers_memory(const Planner *planner, const Constraint *constraint,
            !operand->registers.fixed;
 }
 
+/* Whether the input can be put where the output is. */
+static bool may_share_place(const Planner *planner, const Constraint *input, const Constraint *output,
+                            const OperandPlan *planned)
+{
+    const AssemblyHooks *hooks = planner->hooks;
+    if (planned->place == ASSEMBLY_IN_MEMORY && input->is_indirect && input->argument == output->argument)
+        return true;
+    if (input->type == TYPE_VOID || type_is_scalable(input->type) != type_is_scalable(output->type))
+        return false;
+    if (planned->place == ASSEMBLY_IN_MEMORY)
+        return true;
+    if (planned->registers.reg_class == ASSEMBLY_REFUSED || input->is_pair != output->is_pair ||
+        (planned->place == ASSEMBLY_ON_STACK && input->is_indirect))
+        return false;
+    Constraint as_output = *output;
+    as_output.type = input->type;
+    unsigned own = hooks->registers_for(planner->selector, &as_output).reg_class, shared = planned->registers.reg_class;
+    return own == shared || (own < ASSEMBLY_STACK_CLASS && shared < ASSEMBLY_STACK_CLASS &&
+                             classes_share_registers(planner->selector->function->target, own, shared));
+}
+
 static uint32_t plan_tied(Planner *planner, const Constraint *input, OperandPlan *operand)
 {
-    const Constraint *output = &planner->plan.constraints.items[input->tied_to];
     *operand = planner->plan.operands[input->tied_to];
     operand->tied_input = -1;
-    if (operand->place == ASSEMBLY_IN_MEMORY)
-        return input->is_indirect && input->type == TYPE_VOID && input->argument != output->argument ? REFUSAL_COST : 0;
-    bool fits = input->is_pair == output->is_pair && input->type != TYPE_VOID && operand->place != ASSEMBLY_IN_FLAGS;
-    if (fits && operand->registers.fixed != planner->hooks->stack_pointer) {
-        Constraint as_output = *output;
-        as_output.type = input->type;
-        fits = planner->hooks->registers_for(planner->selector, &as_output).reg_class != ASSEMBLY_REFUSED;
-    }
-    return fits && !(operand->place == ASSEMBLY_ON_STACK && input->is_indirect) ? 0 : REFUSAL_COST;
+    return may_share_place(planner, input, &planner->plan.constraints.items[input->tied_to], operand) ? 0
+                                                                                                      : REFUSAL_COST;
 }
 
 /* Returns its cost. */

@@ -18,5 +18,12 @@ typedef struct AssemblyPlan {
     bool is_tight; /* Integer registers may run out. */
 } AssemblyPlan;
 
+static inline bool classes_share_registers(const MachineTarget *target, unsigned first, unsigned second)
+{
+    const RegClass *classes = target->classes;
+    return memchr(classes[first].order, classes[second].order[0], classes[first].count) ||
+           memchr(classes[second].order, classes[first].order[0], classes[second].count);
+}
+
 /* For the root. Fails if no alternative can be met. */
 AssemblyPlan plan_assembly(const Selector *selector, const AssemblyHooks *hooks);

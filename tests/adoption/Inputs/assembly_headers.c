@@ -1,4 +1,5 @@
 /* Uses the inline assembly of Debian's headers. What it prints must not depend on the compiler. */
+#define CK_USE_CC_BUILTINS 0
 #include <ck_pr.h>
 #include <ck_spinlock.h>
 #include <cpuid.h>

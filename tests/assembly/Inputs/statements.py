@@ -38,7 +38,7 @@ class Statement:
         self.label_count = rng.choice([0, 0, 1, 2])
 
     def operand(self, place, prefix):
-        """All outputs but those of the first kind are written while inputs are still needed."""
+        """None if registers might run out. Outputs are written while inputs are still needed."""
         early = prefix + "&" if prefix else ""
         is_variable = place.startswith("v")
         kind = self.rng.choice(["r", "r", "named", "m"] + ([] if self.is_arm else ["rm", "g"]))
@@ -61,13 +61,13 @@ class Statement:
         # Otherwise it could be the very memory that an output has just changed.
         return operand and (Operand("r", place) if place in written and not operand.register else operand)
 
-    def to_work(self, index, operand, is_first):
+    def add_to_work(self, index, operand):
         work = self.work if self.is_arm else "%%" + self.work
         if not self.is_arm:
-            return [f"{'movq' if is_first else 'addq'} %{index}, {work}"]
+            return [f"addq %{index}, {work}"]
         if operand.constraint.endswith("m"):
-            return [f"ldr d0, %{index}", f"fmov d1, {work}", *([] if is_first else ["add d0, d0, d1"]), f"fmov {work}, d0"]
-        return [f"mov {work}, %{index}" if is_first else f"add {work}, {work}, %{index}"]
+            return [f"ldr d0, %{index}", f"fmov d1, {work}", "add d0, d0, d1", f"fmov {work}, d0"]
+        return [f"add {work}, {work}, %{index}"]
 
     def lines(self, outputs, inputs):
         lines = [f"mov {name}, -1" if self.is_arm else f"movq $-1, %%{name}" for name in self.clobbers]
@@ -75,7 +75,7 @@ class Statement:
             lines.append(f"mov {self.work}, {index + 1}" if self.is_arm else f"movq ${index + 1}, %%{self.work}")
             terms = [(index, output)] if output.constraint[0] == "+" else []
             for number, term in terms + list(enumerate(inputs, len(outputs))):
-                lines += self.to_work(number, term, False)
+                lines += self.add_to_work(number, term)
             store = f"str {self.work}, %{index}" if output.constraint.endswith("m") else f"mov %{index}, {self.work}"
             lines.append(store if self.is_arm else f"movq %%{self.work}, %{index}")
         for bit in range(self.label_count):
@@ -90,7 +90,8 @@ class Statement:
         text = ["{", *(f"__label__ {label};" for label in labels), "#ifdef MODEL"]
         text.append(f"u64 sum = 0{''.join(' + ' + each.place for each in inputs)}, last;")
         for index, output in enumerate(outputs):
-            text.append(f"last = {output.place} = {index + 1} + sum + {output.place if output.constraint[0] == '+' else 0};")
+            old = output.place if output.constraint[0] == "+" else 0
+            text.append(f"last = {output.place} = {index + 1} + sum + {old};")
         text += [f"if (last >> {bit} & 1) goto {label};" for bit, label in enumerate(labels)]
         text.append("#else")
         text += [f'register u64 {names[id(each)]} __asm__("{each.register}") = {each.place};'
@@ -99,9 +100,10 @@ class Statement:
         clobbers = ", ".join(f'"{name}"' for name in [*self.clobbers, "cc", *(["v0", "v1"] if self.is_arm else [])])
         body = "\\n".join(self.lines(outputs, inputs))
         ways = f" : {', '.join(labels)}" if labels else ""
-        text += [f'__asm__ {"goto" if labels else ""}("{body}" : {lists[0]} : {lists[1]} : {clobbers}{ways});', "#endif"]
-        copies = ["#ifndef MODEL", *(f"{each.place} = {names[id(each)]};" for each in outputs if each.register), "#endif"]
-        text += copies
+        text.append(f'__asm__ {"goto" if labels else ""}("{body}" : {lists[0]} : {lists[1]} : {clobbers}{ways});')
+        copies = [f"{each.place} = {names[id(each)]};" for each in outputs if each.register]
+        copies = ["#ifndef MODEL", *copies, "#endif"]
+        text += ["#endif", *copies]
         for label in labels:
             text += [f"if (0) {{ {label}: ;", *copies, f"v{self.rng.randrange(VARIABLES)} *= 3; }}"]
         return [*text, "}"]
