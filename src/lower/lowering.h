@@ -46,8 +46,8 @@
  * new first parameter with PARAM_SRET. Parts of one integer come low first, with PARAM_HAS_NEXT_PART and
  * PARAM_IS_LATER_PART. The parts of a scalar or vector that is not legal have its type in `pointee`, and those of an
  * aggregate PARAM_IS_MEMBER. Extension for zeroext and signext has been done. An illegal 16-bit float travels in the
- * low bits of an f32. Inline assembly keeps one part for each operand and result. The first VA_ARG of an integer of
- * several words has a `detail` of 1.
+ * low bits of an f32. Inline assembly keeps one part for each operand and result, or two for an i128. The first VA_ARG
+ * of an integer of several words has a `detail` of 1.
  *
  * Jumps. A SWITCH is a jump table. It has two operands: an index as wide as a pointer, which is in range, and the
  * constant number of entries. Its successors are distinct, and entry i goes to successor number mask[i]; see below.

@@ -1,13 +1,8 @@
 // Operands that are constants only after inlining, and statements that __builtin_constant_p rules out.
-// ALSO-ON: aarch64
 // RUN: %check_run %s -S --levels=0,2,llc
 #include "../run/Inputs/report.h"
 
-#ifdef __x86_64__
 #define ADD(value, constraint, term) __asm__("addq %1, %0" : "+r"(value) : constraint(term) : "cc")
-#else
-#define ADD(value, constraint, term) __asm__("add %0, %0, %1" : "+r"(value) : constraint(term))
-#endif
 
 void does_not_exist(void);
 

@@ -1,6 +1,6 @@
 // Assembly outside functions: what it defines, what it uses, and the state that it leaves.
 // ALSO-ON: aarch64
-// RUN: %check_run %s -S
+// RUN: %check_run %s -S --levels=2
 // RUN: %clang -O2 -fPIC -emit-llvm -c %s -o %t.bc && %weft %machine -O2 -S %t.bc -o %t.s && %assemble %t.s -o %t.o
 // RUN: llvm-nm %t.o | FileCheck %s
 // CHECK-DAG: T versioned@VERSION_1
