@@ -9,7 +9,8 @@
 #include <string.h>
 
 #define NOINLINE __attribute__((noinline))
-#define SIZES(p) (long)__builtin_object_size(p, 0), (long)__builtin_object_size(p, 2), (long)__builtin_dynamic_object_size(p, 0)
+#define SIZES(p)                                                                                                       \
+    (long)__builtin_object_size(p, 0), (long)__builtin_object_size(p, 2), (long)__builtin_dynamic_object_size(p, 0)
 #define SHOW(name, p) printf(name ": %ld %ld %ld\n", SIZES(p))
 
 static sigjmp_buf recovery;
@@ -37,21 +38,22 @@ static NOINLINE void show_sizes(int n, char *unknown)
 {
     char small[8], large[32], variable[n * 10], *either = n ? small + 1 : large, *heap = malloc(40), *grown = malloc(n);
     char *cursor = large, *made = table(5, 7), *sized = table(n, 9), *past = small + 9, *own = per_thread + 2;
-    SHOW("either", either);  // CHECK: either: 32 7 7
-    SHOW("heap", heap + 4);  // CHECK: heap: 36 36 36
-    SHOW("grown", grown);    // CHECK: grown: -1 0 3
+    SHOW("either", either);         // CHECK: either: 32 7 7
+    SHOW("heap", heap + 4);         // CHECK: heap: 36 36 36
+    SHOW("grown", grown);           // CHECK: grown: -1 0 3
     SHOW("variable", variable + n); // CHECK: variable: -1 0 27
-    SHOW("made", made);      // CHECK: made: 35 35 35
-    SHOW("sized", sized);    // CHECK: sized: -1 0 27
-    SHOW("past", past);      // CHECK: past: 0 0 0
-    SHOW("own", own);        // CHECK: own: 10 10 10
-    SHOW("unknown", unknown); // CHECK: unknown: -1 0 -1
+    SHOW("made", made);             // CHECK: made: 35 35 35
+    SHOW("sized", sized);           // CHECK: sized: -1 0 27
+    SHOW("past", past);             // CHECK: past: 0 0 0
+    SHOW("own", own);               // CHECK: own: 10 10 10
+    SHOW("unknown", unknown);       // CHECK: unknown: -1 0 -1
     while (cursor - large < three)
         SHOW("cursor", cursor), cursor += 2; // CHECK: cursor: -1 0 32
     // CHECK: cursor: -1 0 30
     show_inlined("inlined", global + 4); // CHECK: inlined: 20 20 20
     char *first = rows(4, n), *second = rows(4, n + 1);
-    printf("rows: %d\n", __builtin_dynamic_object_size(first, 0) >= 12 && __builtin_dynamic_object_size(second, 0) >= 16);
+    printf("rows: %d\n",
+           __builtin_dynamic_object_size(first, 0) >= 12 && __builtin_dynamic_object_size(second, 0) >= 16);
     // CHECK: rows: 1
 }
 

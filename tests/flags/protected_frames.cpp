@@ -16,7 +16,10 @@ extern "C" int printf(const char *, ...);
 static jmp_buf recovery;
 static volatile int excess, sixteen = 16;
 
-extern "C" void __stack_chk_fail() { longjmp(recovery, 1); }
+extern "C" void __stack_chk_fail()
+{
+    longjmp(recovery, 1);
+}
 
 static NOINLINE void fill(char *buffer)
 {
@@ -24,7 +27,10 @@ static NOINLINE void fill(char *buffer)
         ((volatile char *)buffer)[i] = 0x55;
 }
 
-NOINLINE bool are_in_order(void *volatile number, void *volatile small, void *volatile large) { return number < small && small < large; }
+NOINLINE bool are_in_order(void *volatile number, void *volatile small, void *volatile large)
+{
+    return number < small && small < large;
+}
 
 static NOINLINE bool is_laid_out()
 {
@@ -38,8 +44,14 @@ static inline void helper()
     char buffer[16];
     fill(buffer);
 }
-static NOINLINE void inlined() { helper(); }
-static NOINLINE void reset() { sixteen = 16; }
+static NOINLINE void inlined()
+{
+    helper();
+}
+static NOINLINE void reset()
+{
+    sixteen = 16;
+}
 static NOINLINE void tail_call()
 {
     helper();
@@ -58,7 +70,10 @@ static NOINLINE void throwing()
 static NOINLINE void unwinding()
 {
     struct Filler {
-        ~Filler() { helper(); }
+        ~Filler()
+        {
+            helper();
+        }
     } filler;
     if (sixteen)
         throw 1;

@@ -33,7 +33,10 @@ __attribute__((used, retain)) int retained = 1;
 // NAMES-DAG: own_data PROGBITS {{.*}} WA
 // NAMES-DAG: own_text PROGBITS {{.*}} AX
 int placed_zero, placed_data = 7;
-NOINLINE int placed() { return placed_zero + placed_data; }
+NOINLINE int placed()
+{
+    return placed_zero + placed_data;
+}
 #pragma clang section bss = "" data = "" text = ""
 
 struct DeadError {
@@ -41,8 +44,14 @@ struct DeadError {
 };
 // NAMES-DAG: .text.unlikely.live_cold PROGBITS
 // NAMES-DAG: .text.hot.dead_hot PROGBITS
-NOINLINE __attribute__((cold)) int live_cold(int x) { throw x; }
-NOINLINE __attribute__((hot)) int dead_hot() { return dead_zero + dead_thread; }
+NOINLINE __attribute__((cold)) int live_cold(int x)
+{
+    throw x;
+}
+NOINLINE __attribute__((hot)) int dead_hot()
+{
+    return dead_zero + dead_thread;
+}
 
 #define SWITCH(x, call)                                                                                                \
     switch (x) {                                                                                                       \
@@ -56,8 +65,14 @@ NOINLINE __attribute__((hot)) int dead_hot() { return dead_zero + dead_thread; }
 }
 
 // NAMES-DAG: .rodata._Z10live_tablei PROGBITS {{.*}} AG
-inline NOINLINE int live_table(int x) { SWITCH(x, live_cold(x)); }
-int dead_table(int x) { SWITCH(x, dead_hot()); }
+inline NOINLINE int live_table(int x)
+{
+    SWITCH(x, live_cold(x));
+}
+int dead_table(int x)
+{
+    SWITCH(x, dead_hot());
+}
 
 // NAMES-DAG: .gcc_except_table._Z12dead_catcherv PROGBITS
 int dead_catcher()

@@ -2,7 +2,8 @@
 #include <setjmp.h>
 #define NOINLINE __attribute__((noinline))
 
-namespace {
+namespace
+{
 volatile int one = 1, cleanups;
 jmp_buf resumption;
 
@@ -10,17 +11,35 @@ struct Shape {
     virtual int corners() = 0;
 };
 struct Square : Shape {
-    int corners() override { return 4; }
+    int corners() override
+    {
+        return 4;
+    }
 };
 struct Cleanup {
-    ~Cleanup() { cleanups = cleanups + 1; }
+    ~Cleanup()
+    {
+        cleanups = cleanups + 1;
+    }
 };
 
-NOINLINE int only_called(int x) { return x * one + 1; }
-int pointed_to(int x) { return x + 2; }
+NOINLINE int only_called(int x)
+{
+    return x * one + 1;
+}
+int pointed_to(int x)
+{
+    return x + 2;
+}
 int (*volatile pointer)(int) = pointed_to;
-NOINLINE int tail_call(int x) { return pointer(x); }
-NOINLINE int corners_of(Shape *volatile shape) { return shape->corners(); }
+NOINLINE int tail_call(int x)
+{
+    return pointer(x);
+}
+NOINLINE int corners_of(Shape *volatile shape)
+{
+    return shape->corners();
+}
 
 NOINLINE int by_table(int x)
 {
@@ -50,7 +69,10 @@ stop:
     return total;
 }
 
-NOINLINE void jump_back() { longjmp(resumption, 7); }
+NOINLINE void jump_back()
+{
+    longjmp(resumption, 7);
+}
 NOINLINE int by_longjmp()
 {
     if (setjmp(resumption))
@@ -76,11 +98,20 @@ NOINLINE int by_exception(int x)
     }
 }
 
-NOINLINE void *return_address() { return __builtin_return_address(0); }
-NOINLINE int is_near_caller() { return (unsigned long)((char *)return_address() - (char *)is_near_caller) < 200; }
+NOINLINE void *return_address()
+{
+    return __builtin_return_address(0);
+}
+NOINLINE int is_near_caller()
+{
+    return (unsigned long)((char *)return_address() - (char *)is_near_caller) < 200;
+}
 } // namespace
 
-extern "C" unsigned long spells_mark(unsigned x) { return (x ^ 0xfa1e0ff3) + 0x11fa1e0ff322 * one; }
+extern "C" unsigned long spells_mark(unsigned x)
+{
+    return (x ^ 0xfa1e0ff3) + 0x11fa1e0ff322 * one;
+}
 
 extern "C" int exercise()
 {

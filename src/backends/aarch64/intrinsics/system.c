@@ -23,19 +23,6 @@ static Value prefetch(Call *call, const Special *special)
                          purpose | level << 1 | is_streamed);
 }
 
-/* FLT_ROUNDS numbers the modes toward zero, nearest, up and down. The control register has nearest, up, down and toward
- * zero, in bits 22 and 23. */
-static Value read_rounding_mode(Call *call, const Special *special)
-{
-    Builder *builder = call->builder;
-    if (call->count || call->type != TYPE_I32)
-        return 0;
-    Value control =
-        build_cast(builder, OP_TRUNC, TYPE_I32, a64_build_row(builder, special->first, TYPE_I64, 0, 0, 0, 0));
-    Value mode = build_binary_int(builder, OP_LSHR, control, 22);
-    return build_binary_int(builder, OP_AND, build_binary_int(builder, OP_ADD, mode, 1), 3);
-}
-
 static Value clear_cache(Call *call, const Special *special)
 {
     (void)special;
@@ -48,9 +35,7 @@ static Value clear_cache(Call *call, const Special *special)
 const Special a64_system_specials[] = {
     {"cls64", count_long_sign_bits, A64_CLS, 0},
     {"prefetch", prefetch, A64_PRFM, 0},
-    /* LLVM has these for every target, under these full names. */
-    {"llvm.get.rounding", read_rounding_mode, A64_GET_FPCR, 0},
-    {"llvm.flt.rounds", read_rounding_mode, A64_GET_FPCR, 0},
+    /* LLVM has this for every target, under this full name. */
     {"llvm.clear_cache", clear_cache, 0, 0},
     {0},
 };

@@ -160,22 +160,6 @@ static Value read_random(Call *call)
     return 0;
 }
 
-/* FLT_ROUNDS numbers the modes toward zero, nearest, up and down. The control register has nearest, down, up and toward
- * zero, in bits 13 and 14. */
-static Value read_rounding_mode(Call *call)
-{
-    enum { MODES = 1 | 3 << 2 | 2 << 4 | 0 << 6 };
-    Builder *builder = call->builder;
-    if (call->count || call->type != TYPE_I32)
-        return 0;
-    Value slot = call->arguments[call->count++] = build_alloca(builder, 4, 2);
-    call_build_row(call, TYPE_VOID, 0);
-    Value control = build_load(builder, TYPE_I32, slot, 2, NULL);
-    Value position = build_binary_int(builder, OP_AND, build_binary_int(builder, OP_LSHR, control, 12), 6);
-    Value shifted = build_binary(builder, OP_LSHR, constant_int(builder->fn, TYPE_I32, MODES), position);
-    return build_binary_int(builder, OP_AND, shifted, 3);
-}
-
 /* The hardware keeps its instruction cache coherent. */
 static Value clear_cache(Call *call)
 {
@@ -255,8 +239,6 @@ static const Special specials[] = {
     {"rdseed.32", read_random, X86_RDSEED, 0},
     {"rdseed.64", read_random, X86_RDSEED, 0},
     /* LLVM has these for every target, under these full names. */
-    {"llvm.get.rounding", read_rounding_mode, X86_STMXCSR, 0},
-    {"llvm.flt.rounds", read_rounding_mode, X86_STMXCSR, 0},
     {"llvm.clear_cache", clear_cache, 0, 0},
 };
 
