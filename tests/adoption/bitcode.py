@@ -26,7 +26,8 @@ CLANG_VARIANTS = [
 
 
 def inputs(scratch, pattern):
-    """Each test's IR: as it is, as the parts of a split file, or from clang, whose variants take turns."""
+    """Each test's IR: as it is, as the parts of a split file, or from clang, whose variants take turns
+    among those that compile it."""
     for number, path in enumerate(sorted(path for folder in ("tests", "bench") for path in (ROOT / folder).rglob("*"))):
         if not re.search(pattern, str(path.relative_to(ROOT))):
             continue
@@ -41,19 +42,19 @@ def inputs(scratch, pattern):
         elif path.suffix == ".hlsl":
             yield f"{path} -O2", path
         elif path.suffix in (".c", ".cpp"):
-            flags = CLANG_VARIANTS[number % len(CLANG_VARIANTS)] + ["-std=c++20"] * (path.suffix == ".cpp")
-            command = ["clang-22", *flags, "-w", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", path]
-            if subprocess.run([*command, "-o", scratch / "clang.bc"], capture_output=True).returncode == 0:
-                yield f"{path} {' '.join(flags)}", scratch / "clang.bc"
+            for turn in range(number, number + len(CLANG_VARIANTS)):
+                flags = CLANG_VARIANTS[turn % len(CLANG_VARIANTS)] + ["-std=c++20"] * (path.suffix == ".cpp")
+                command = ["clang-22", *flags, "-w", "-Xclang", "-disable-llvm-passes", "-emit-llvm", "-c", path]
+                if subprocess.run([*command, "-o", scratch / "clang.bc"], capture_output=True).returncode == 0:
+                    yield f"{path} {' '.join(flags)}", scratch / "clang.bc"
+                    break
 
 
-def is_accepted(weft, source, flags, scratch):
+def is_accepted(weft, source, flags):
     """Many tests hold input that is meant to be refused, or that is only for weft."""
-    text = subprocess.run([weft, "opt", *flags, "-S", source], capture_output=True)
-    if text.returncode or text.stderr:
-        return False
-    assembled = subprocess.run(["llvm-as-22", "-o", scratch / "accepted.bc"], input=text.stdout, capture_output=True)
-    return not assembled.returncode and not assembled.stderr
+    readers = [[weft, "opt", *flags], *[["opt-22"]] * (source.suffix != ".hlsl")]
+    results = [subprocess.run([*reader, "-disable-output", source], capture_output=True) for reader in readers]
+    return not any(result.returncode or result.stderr for result in results)
 
 
 def check_inputs(weft, scratch, pattern):
@@ -63,7 +64,7 @@ def check_inputs(weft, scratch, pattern):
         try:
             check(weft, scratch, source, flags, rereads=False)
         except Mismatch as mismatch:
-            if not is_accepted(weft, source, flags, scratch):
+            if not is_accepted(weft, source, flags):
                 continue
             print(f"FAILED {name}: {mismatch}")
             failed += 1
