@@ -147,12 +147,17 @@ static uint32_t add_location(Printer *printer, const Location *location)
     if (!location->inlined_at && scope->function != debug->subprogram)
         scope = debug->subprogram;
     uint32_t scope_number = number_of(printer, scope);
-    buffer_format(&printer->metadata, "!%u = !DILocation(line: %u, column: %u, scope: !%u", printer->node_count,
-                  location->line, MIN(location->column, UINT16_MAX), scope_number);
+    Buffer *out = printer->out;
+    printer->out = &printer->metadata;
+    print_number_between(printer, "!", printer->node_count, " = !DILocation(");
+    print_number_between(printer, "line: ", location->line, ", ");
+    print_number_between(printer, "column: ", MIN(location->column, UINT16_MAX), ", ");
+    print_number_between(printer, "scope: !", scope_number, "");
     if (location->inlined_at)
-        buffer_format(&printer->metadata, ", inlinedAt: !%u",
-                      (uint32_t)int_map_get(&debug->location_numbers, (uintptr_t)location->inlined_at) - 1);
-    buffer_text(&printer->metadata, ")\n");
+        print_number_between(printer, ", inlinedAt: !",
+                             int_map_get(&debug->location_numbers, (uintptr_t)location->inlined_at) - 1, "");
+    print_text(printer, ")\n");
+    printer->out = out;
     return ++printer->node_count;
 }
 
@@ -177,7 +182,7 @@ void print_location_attachment(Printer *printer, Value v)
     if (!location && op_is_call(func_op(printer->fn, v)))
         location = &unknown; /* LLVM wants one on every call that it might inline. */
     if (location && printer->fn->properties.source)
-        PRINT_FORMAT(printer, ", !dbg !%u", location_number(printer, location));
+        print_number_between(printer, ", !dbg !", location_number(printer, location), "");
 }
 
 /* Functions. */

@@ -63,7 +63,8 @@ static uint32_t tbaa_type_node(Printer *printer, const TbaaType *root)
 {
     IntMap *nodes = &printer->record_nodes;
     VECTOR(const TbaaType *) pending = {0};
-    VECTOR_PUSH(printer->arena, pending, root);
+    if (!known_node(nodes, root))
+        VECTOR_PUSH(printer->arena, pending, root);
     while (pending.count) {
         const TbaaType *type = VECTOR_LAST(pending);
         uint32_t count = pending.count;
@@ -154,10 +155,12 @@ void print_weights_attachment(Printer *printer, Block b)
         return;
     Buffer text = new_node_text(printer);
     buffer_text(&text, "!{!\"branch_weights\"");
-    for (uint32_t i = 0; i < block->successor_count; i++)
-        buffer_format(&text, ", i32 %u", block->successors[i].weight);
+    for (uint32_t i = 0; i < block->successor_count; i++) {
+        buffer_text(&text, ", i32 ");
+        buffer_decimal(&text, block->successors[i].weight);
+    }
     buffer_text(&text, "}");
-    PRINT_FORMAT(printer, ", !prof !%u", node_from_buffer(printer, &text));
+    print_number_between(printer, ", !prof !", node_from_buffer(printer, &text), "");
 }
 
 static void add_loop_count(Printer *printer, Buffer *list, const char *name, uint32_t count)
