@@ -23,9 +23,11 @@ class Failure(Exception):
     """Dr.Jit could not be run, or did not succeed."""
 
 
-def run_session(library: Path, programs: Path, size: int, *, names: Sequence[str] = (), runs: int = 1, threads: int = 1,
+def run_session(library: Path, programs: Path, size: int, *, names: Sequence[str] = (), runs: int = 1, threads: int = 0,
                 width: int = 0, home: Path | None = None) -> dict[str, Measurement]:
-    """Dr.Jit keeps its kernels in `home`, which is by default new. A width of 0 is the host's."""
+    """Dr.Jit keeps its kernels in `home`, which is by default new. A width of 0 is the host's.
+
+    With no threads but the caller's, sums of floats are made in a fixed order."""
     python = os.environ.get("DRJIT_PYTHON", HERE.parents[1] / "build/tools/drjit/bin/python")
     with tempfile.TemporaryDirectory(prefix="drjit-") as scratch:
         output = Path(scratch, "output")

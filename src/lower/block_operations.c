@@ -84,13 +84,22 @@ static void move_pieces(Legalizer *self, const Inst *inst, Piece *pieces, uint32
     }
 }
 
-/* From the end if the source lies below the destination. Byte by byte, unless alignment matters and is known. */
+/* The most bytes that one access can move, and that divide the length. */
+static uint32_t step_of_loop(const Legalizer *self, const Inst *inst, Value length)
+{
+    uint32_t size = 1U << MIN(trailing_zeros(~known_bits(self->fn, length).zeros), 31);
+    if (self->context->target->forbids_misaligned_accesses)
+        return MIN(size, widest_aligned_access(self, inst));
+    size = MIN(size, widest_access(self));
+    while (size > 1 && !is_legal_type(self, piece_type(self, size)))
+        size /= 2;
+    return size;
+}
+
+/* From the end if the source lies below the destination. */
 static void move_in_loop(Legalizer *self, const Inst *inst, Value length)
 {
-    uint32_t size = 1;
-    if (self->context->target->forbids_misaligned_accesses)
-        size =
-            MIN(widest_aligned_access(self, inst), 1U << MIN(trailing_zeros(~known_bits(self->fn, length).zeros), 31));
+    uint32_t size = step_of_loop(self, inst, length);
     Value piece = inst->args[1];
     if (inst->op == OP_MEMSET && size > 1)
         piece = repeated_byte(self, piece, piece_type(self, size));
@@ -108,7 +117,7 @@ static void move_in_loop(Legalizer *self, const Inst *inst, Value length)
         index = choose(self, compare(self, ICMP_ULT, from, to), from_end, index);
     }
     Inst access = *inst;
-    access.detail = log2_floor(size) & 0xff;
+    access.detail = MIN(inst->detail, log2_floor(size)) & 0xff;
     if (inst->op != OP_MEMSET) {
         access.args[0] = build_ptradd(&self->builder, inst->args[1], index, 1, 0);
         piece = load_piece(self, &access, piece_type(self, size), 0);

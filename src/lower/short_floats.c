@@ -145,10 +145,11 @@ static Value round_result(Legalizer *self, Type type, Value result)
     return cast(self, OP_FPTRUNC, type, result);
 }
 
-/* The product is exact in f64. The sum may not be, so it is rounded to odd, by the sign of what it lost. */
+/* The product of halves is exact in f32, and that of bfloats in f64. The sum may not be, so it is rounded to odd, by
+ * the sign of what it lost. */
 static Value lower_fused(Legalizer *self, const Inst *inst)
 {
-    Type wide = type_with_element(inst->type, TYPE_F64);
+    Type wide = type_with_element(inst->type, type_kind(inst->type) == KIND_BFLOAT ? TYPE_F64 : TYPE_F32);
     Value terms[INLINE_OPERANDS];
     for (uint32_t i = 0; i < INLINE_OPERANDS; i++)
         terms[i] = cast(self, OP_FPEXT, wide, inst->args[i]);

@@ -5,12 +5,14 @@
 
 bool names_include(const char *names, const char *name, size_t length)
 {
-    for (; *names; names += *names == ' ') {
-        size_t stem = strcspn(names, " *");
-        bool is_open = names[stem] == '*';
-        if ((is_open ? stem <= length : stem == length) && memcmp(names, name, stem) == 0)
+    while (*names) {
+        size_t same = 0;
+        while (same < length && names[same] == name[same] && names[same] != ' ')
+            same++;
+        if (names[same] == '*' || (same == length && (!names[same] || names[same] == ' ')))
             return true;
-        names += stem + is_open;
+        const char *space = strchr(names + same, ' ');
+        names = space ? space + 1 : "";
     }
     return false;
 }

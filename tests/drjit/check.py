@@ -1,4 +1,4 @@
-"""Run Dr.Jit on weft and on LLVM, and compare the results: the benchmark's programs, and those of operations.py."""
+"""Run Dr.Jit on weft and on LLVM, and compare the results: the benchmark's programs, and this folder's."""
 
 import argparse
 import importlib
@@ -15,28 +15,39 @@ sessions = importlib.import_module("sessions")
 
 # No multiple of any width. The second fills several of the blocks that Dr.Jit hands to its threads.
 SMALL, LARGE = 203, 40003
+SEEDS = 12
+
+
+def at_each_width(library, programs, names):
+    """Yields a title, and sessions on weft and on LLVM."""
+    reference = sessions.run_session(sessions.LLVM, programs, SMALL, names=names)
+    for width in (4, 8, 16):
+        yield f"{width} lanes", sessions.run_session(library, programs, SMALL, names=names, width=width), reference
 
 
 def comparisons(library, names):
-    """Yields a title, and sessions on weft and on LLVM."""
-    operations, programs = HERE / "operations.py", BENCH / "programs.py"
-    reference = sessions.run_session(sessions.LLVM, operations, SMALL, names=names)
-    for width in (4, 8, 16):
-        yield f"{width} lanes", sessions.run_session(library, operations, SMALL, names=names, width=width), reference
+    seeds, operations = [name for name in names if name.isdigit()], [name for name in names if not name.isdigit()]
+    if seeds or not names:
+        yield from at_each_width(library, HERE / "random_programs.py", seeds or [str(seed) for seed in range(SEEDS)])
+    if operations or not names:
+        yield from at_each_width(library, HERE / "operations.py", operations)
     if names:
         return
+    programs = BENCH / "programs.py"
     reference = sessions.run_session(sessions.LLVM, programs, LARGE)
     with tempfile.TemporaryDirectory(prefix="drjit-") as home:
-        yield "two threads", sessions.run_session(library, programs, LARGE, threads=2, home=home), reference
+        yield "compiled", sessions.run_session(library, programs, LARGE, home=home), reference
         cached = sessions.run_session(library, programs, LARGE, home=home)
         if any(each["compile"] for each in cached.values()):
             raise sessions.Failure("a second process compiled kernels again")
         yield "from the cache on disk", cached, reference
+    del reference["reverse_derivatives"]  # Its sums depend on which thread takes which block.
+    yield "two threads", sessions.run_session(library, programs, LARGE, names=list(reference), threads=2), reference
 
 
 def main():
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("names", nargs="*", help="programs of operations.py (default: everything)")
+    parser.add_argument("names", nargs="*", help="programs of operations.py, or seeds (default: everything)")
     parser.add_argument("--weft", type=lambda text: Path(text).absolute(), required=True, metavar="PATH",
                         help="the library lies beside it")
     options = parser.parse_args()

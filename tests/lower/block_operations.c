@@ -41,5 +41,9 @@ int main(void)
     TRY(memcpy_inline, memory + 2048, 700)
     TRY(memcpy_inline, memory + 2048, 2001)
     TRY(memset_inline, filler, 3001)
+    TRY(memcpy_inline, memory + 2048, 2016)
+    TRY(memcpy_inline, memory + 2047, 2004)
+    TRY(memset_inline, filler, 3072)
+    TRY(memset_inline, filler, 3002)
     return 0;
 }

@@ -43,6 +43,16 @@ static bool probes_in_loop(const MachineFunction *function)
            facts->reserved_size + (int64_t)facts->stack_alignment >= X86_PAGE_SIZE;
 }
 
+/* Where the frame is aligned anyway. */
+static void align_wide_spills(MachineFunction *function, uint32_t stack_alignment)
+{
+    for (uint32_t i = 0; i < function->slots.count && stack_alignment > X86_STACK_ALIGNMENT; i++) {
+        FrameSlot *slot = &function->slots.items[i];
+        if (slot->kind == SLOT_SPILL && slot->size > X86_STACK_ALIGNMENT)
+            slot->alignment = MIN((uint32_t)slot->size, stack_alignment);
+    }
+}
+
 static bool plan(MachineFunction *function)
 {
     X86Function *facts = x86_function(function);
@@ -51,6 +61,7 @@ static bool plan(MachineFunction *function)
         return false;
     facts->pushed = (function->written.words[0] | function->reserved.words[0]) & function->callee_saved.words[0];
     facts->pushed &= facts->has_frame_pointer ? ~X86_BIT(RBP) : UINT64_MAX;
+    align_wide_spills(function, facts->stack_alignment);
     SlotArea area = frame_lay_out_slots(function, function->outgoing_size);
     if (area.end > FRAME_SIZE_LIMIT)
         func_fail(function->fn, 0, "the stack frame takes more than 1.5 GB");

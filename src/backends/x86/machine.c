@@ -14,7 +14,7 @@ static const uint8_t zmm_order[] = {EIGHT_FROM(XMM16), EIGHT_FROM(XMM16 + 8), EI
 /* k0 cannot be an instruction's mask. */
 static const uint8_t mask_order[] = {K0 + 1, K0 + 2, K0 + 3, K0 + 4, K0 + 5, K0 + 6, K7};
 
-/* Wide spills are left unaligned, so that they never force the frame to be aligned. */
+/* Wide spills do not force the frame to be aligned. */
 #define CLASS(name, order, count, size) [name] = {order, count, 1, name, size, MIN(size, 16), 0}
 #define CLASSES(narrow_count)                                                                                          \
     {                                                                                                                  \

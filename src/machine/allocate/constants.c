@@ -2,7 +2,13 @@
  * value with the same recipe, so that giving up its register later costs no store. */
 #include "machine/allocate/allocator.h"
 
-enum { REUSE_DISTANCE = 32, SHARING_DISTANCE = 128, SHARING_DEPTH = 12, SMALL_LOOP_BLOCKS = 12 };
+enum {
+    REUSE_DISTANCE = 32,
+    SHARING_DISTANCE = 128,
+    SHARING_DEPTH = 12,
+    SMALL_LOOP_BLOCKS = 12,
+    LOADS_PER_REGISTER = 2
+};
 
 typedef struct PlacedConstant {
     Reg nearby, hoisted;
@@ -13,6 +19,7 @@ typedef struct PlacedConstant {
 typedef struct Placer {
     MachineFunction *function;
     PlacedConstant *constants;
+    uint32_t *hoisted_loads; /* By block: how many constants from the pool have been hoisted to it. */
     uint32_t step;
     uint32_t barrier;   /* The step of the last call or block start. */
     uint32_t last_call; /* In a block that leads on. */
@@ -32,16 +39,30 @@ static Reg define_constant(Placer *placer, Reg constant, MachineBlock *block, Ma
     return reg;
 }
 
-/* The block before the loops that use a constant on most of their turns; 0 if there is none. */
-static Block hoisting_place(const MachineFunction *function, const MachineBlock *block)
+static bool is_loaded(const MachineFunction *function, Reg constant)
 {
+    return machine_register(function, constant)->recipe->address.kind == ADDRESS_POOL;
+}
+
+/* Further constants would only lose their registers again, which takes long to find out in a long loop. */
+static bool is_crowded(const Placer *placer, Block b, Reg constant)
+{
+    const MachineFunction *function = placer->function;
+    return placer->hoisted_loads[b] >= LOADS_PER_REGISTER * class_of_register(function, constant)->count &&
+           is_loaded(function, constant) && placer->constants[constant - FIRST_VIRTUAL_REG].hoisted_to != b;
+}
+
+/* The block before the loops that use a constant on most of their turns; 0 if there is none. */
+static Block hoisting_place(const Placer *placer, const MachineBlock *block, Reg constant)
+{
+    const MachineFunction *function = placer->function;
     Block best = 0;
     float frequency = block->frequency;
     for (uint32_t i = block->loop; i; i = function->loops.items[i].parent) {
         const MachineLoop *loop = &function->loops.items[i];
         float outside = machine_block(function, loop->dominator)->frequency;
         if (frequency * 4 < machine_block(function, loop->header)->frequency || frequency < outside * 2 ||
-            (best && loop->block_count > SMALL_LOOP_BLOCKS))
+            (best && loop->block_count > SMALL_LOOP_BLOCKS) || is_crowded(placer, loop->dominator, constant))
             break;
         best = loop->dominator;
         frequency = outside;
@@ -71,7 +92,7 @@ static Reg constant_in_register(Placer *placer, Reg constant, MachineBlock *bloc
     MachineFunction *function = placer->function;
     PlacedConstant *placed = &placer->constants[constant - FIRST_VIRTUAL_REG];
     bool is_undefined = machine_register(function, constant)->recipe->opcode == MACHINE_UNDEFINED;
-    Block outside = block->loop && !is_undefined ? hoisting_place(function, block) : 0;
+    Block outside = block->loop && !is_undefined ? hoisting_place(placer, block, constant) : 0;
     if (outside && outside != placed->hoisted_to) {
         MachineBlock *home = machine_block(function, outside);
         bool invokes = home->last && home->last->flags & MACHINE_IS_INVOKE;
@@ -81,6 +102,7 @@ static Reg constant_in_register(Placer *placer, Reg constant, MachineBlock *bloc
         }
         placed->hoisted = placed->nearby;
         placed->hoisted_to = outside;
+        placer->hoisted_loads[outside] += is_loaded(function, constant);
     }
     if (outside) {
         placed->nearby_step = placed->nearby == placed->hoisted ? placer->step : placed->nearby_step;
@@ -98,23 +120,24 @@ static Reg constant_in_register(Placer *placer, Reg constant, MachineBlock *bloc
 
 /* Whether the constant is best made straight in the register that the instruction or its result names. In a loop, a
  * copy beats a load. */
-static bool is_built_in_place(const MachineFunction *function, const MachineBlock *block, const MachineInst *inst,
+static bool is_built_in_place(const Placer *placer, const MachineBlock *block, const MachineInst *inst,
                               const MachineOperand *operand)
 {
     if (operand->flags & OPERAND_MAY_STAY)
-        return !hoisting_place(function, block);
+        return !hoisting_place(placer, block, operand->reg);
     if (operand->fixed || inst->opcode == MACHINE_COPY)
         return true;
     if (!(operand->flags & OPERAND_TIED))
         return false;
-    bool is_loaded = machine_register(function, operand->reg)->recipe->address.kind == ADDRESS_POOL;
-    return !(is_loaded || inst->flags & MACHINE_COMMUTES) || !hoisting_place(function, block);
+    return !(is_loaded(placer->function, operand->reg) || inst->flags & MACHINE_COMMUTES) ||
+           !hoisting_place(placer, block, operand->reg);
 }
 
 uint32_t place_constants(MachineFunction *function)
 {
     uint32_t value_count = function->registers.count;
     Placer placer = {.function = function, .constants = NEW_ARRAY(function->arena, PlacedConstant, value_count)};
+    placer.hoisted_loads = NEW_ARRAY(function->arena, uint32_t, function->blocks.count);
     for (uint32_t i = 0; i < function->order.count; i++) {
         MachineBlock *block = machine_block(function, placer.block = function->order.items[i]);
         placer.barrier = placer.step;
@@ -122,7 +145,7 @@ uint32_t place_constants(MachineFunction *function)
             placer.step++;
             FOR_EACH_OPERAND(inst, operand) {
                 if (reg_is_virtual(operand->reg) && machine_register(function, operand->reg)->recipe &&
-                    !is_built_in_place(function, block, inst, operand))
+                    !is_built_in_place(&placer, block, inst, operand))
                     operand->reg = constant_in_register(&placer, operand->reg, block, inst);
             }
             if (inst->flags & MACHINE_IS_CALL) {

@@ -188,6 +188,23 @@ static void choose_registers(Selector *selector)
     }
 }
 
+/* With so many wide values some will be spilled, and a slot that crosses a cache line is worse than the loss of rbp. */
+static void align_for_wide_spills(Selector *selector)
+{
+    enum { MANY_WIDE_VALUES = 400 };
+    const MachineFunction *function = selector->function;
+    X86Selection *selection = x86_selection_of(selector);
+    if (function->registers.count < MANY_WIDE_VALUES || !x86_has(selector, X86_FEATURE_AVX) ||
+        selection->facts.moves_stack_pointer || selection->demanded_registers & X86_BIT(RBP) ||
+        !(function->callee_saved.words[0] & X86_BIT(RBP)))
+        return;
+    uint32_t counts[X86_CLASS_COUNT] = {0};
+    for (uint32_t i = 0; i < function->registers.count; i++)
+        counts[function->registers.items[i].reg_class]++;
+    if (counts[X86_CLASS_YMM] + counts[X86_CLASS_ZMM] >= MANY_WIDE_VALUES)
+        selection->facts.stack_alignment = MAX(selection->facts.stack_alignment, counts[X86_CLASS_ZMM] ? 64U : 32U);
+}
+
 static void end_function(Selector *selector)
 {
     MachineFunction *function = selector->function;
@@ -198,8 +215,10 @@ static void end_function(Selector *selector)
     x86_finish_dynamic_allocas(function);
     if (x86_has(selector, X86_FEATURE_AVX512))
         choose_registers(selector);
-    if (selector->optimizes)
+    if (selector->optimizes) {
         x86_reuse_flags(function, selection->has_flag_results);
+        align_for_wide_spills(selector);
+    }
 
     facts->has_frame_pointer |= select_wants_frame_pointer(selector) || facts->moves_stack_pointer ||
                                 facts->stack_alignment > X86_STACK_ALIGNMENT || needs_probe_loop(function);
