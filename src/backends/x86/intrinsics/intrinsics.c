@@ -238,7 +238,7 @@ static const Special specials[] = {
     {"rdseed.16", read_random, X86_RDSEED, 0},
     {"rdseed.32", read_random, X86_RDSEED, 0},
     {"rdseed.64", read_random, X86_RDSEED, 0},
-    /* LLVM has these for every target, under these full names. */
+    /* LLVM has this for every target, under this full name. */
     {"llvm.clear_cache", clear_cache, 0, 0},
 };
 
