@@ -24,18 +24,35 @@ static void mix_float(long double value)
     mix(bits[1]);
 }
 
-#define OPERATIONS(X)                                                                                                  \
-    X(add, a + b)                                                                                                      \
-    X(subtract, (float)a - (float)b) X(multiply, a *b) X(divide, (long double)a / b) X(root, sqrt(a))                  \
-        X(fused, fma(a, b, a)) X(constants, 1.0 / 3.0 + 0x1p-60) X(identities, (a + 0.0) * 1.0 - 0.0) X(less, a < b)   \
-            X(equal, a == b) X(quiet, isless(a, b) ? a : b) X(choice, a < b ? a : b) X(from_signed, (float)(int64_t)n) \
-                X(from_unsigned, (double)n) X(from_word, (float)(uint32_t)n)                                           \
-                    X(from_wide, (double)((__int128)n << 7 | 1)) X(to_signed, fabs(a) < 1e9 ? (int)a : 0)              \
-                        X(to_unsigned, a >= 0 && a < 0x1p64 ? (uint64_t)a : 0)                                         \
-                            X(to_word, a >= 0 && a < 4e9 ? (uint32_t)a : 0) X(rounded, rint(a))                        \
-                                X(nearby, nearbyintf(a)) X(floored, floor(a)) X(to_long, fabs(a) < 1e9 ? lrint(a) : 0) \
-                                    X(least, fmin(a, b)) X(unused, ((void)(a / b), 0))                                 \
-                                        X(lanes, ((Pair){a, b} / (Pair){b, 3})[1])
+// clang-format off
+#define OPERATIONS(X) \
+    X(add, a + b) \
+    X(subtract, (float)a - (float)b) \
+    X(multiply, a * b) \
+    X(divide, (long double)a / b) \
+    X(root, sqrt(a)) \
+    X(fused, fma(a, b, a)) \
+    X(constants, 1.0 / 3.0 + 0x1p-60) \
+    X(identities, (a + 0.0) * 1.0 - 0.0) \
+    X(less, a < b) \
+    X(equal, a == b) \
+    X(quiet, isless(a, b) ? a : b) \
+    X(choice, a < b ? a : b) \
+    X(from_signed, (float)(int64_t)n) \
+    X(from_unsigned, (double)n) \
+    X(from_word, (float)(uint32_t)n) \
+    X(from_wide, (double)((__int128)n << 7 | 1)) \
+    X(to_signed, fabs(a) < 1e9 ? (int)a : 0) \
+    X(to_unsigned, a >= 0 && a < 0x1p64 ? (uint64_t)a : 0) \
+    X(to_word, a >= 0 && a < 4e9 ? (uint32_t)a : 0) \
+    X(rounded, rint(a)) \
+    X(nearby, nearbyintf(a)) \
+    X(floored, floor(a)) \
+    X(to_long, fabs(a) < 1e9 ? lrint(a) : 0) \
+    X(least, fmin(a, b)) \
+    X(unused, ((void)(a / b), 0)) \
+    X(lanes, ((Pair){a, b} / (Pair){b, 3})[1])
+// clang-format on
 
 #define DEFINE(name, expression)                                                                                       \
     static NOINLINE long double name(double a, double b, uint64_t n)                                                   \

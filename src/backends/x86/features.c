@@ -17,11 +17,12 @@ enum {
 };
 
 /* These would change the code in ways that weft cannot. */
-#define REFUSED_FEATURES(X)                                                                                            \
-    X(0, "retpoline")                                                                                                  \
-    X(1, "retpoline-indirect-calls")                                                                                   \
-    X(2, "retpoline-indirect-branches") X(3, "lvi-cfi") X(4, "lvi-load-hardening") X(5, "seses") X(6, "harden-sls-*")  \
-        X(7, "soft-float") X(8, "reserve-*") X(9, "tagged-globals")
+/* clang-format off */
+#define REFUSED_FEATURES(X) \
+    X(0, "retpoline") X(1, "retpoline-indirect-calls") X(2, "retpoline-indirect-branches") X(3, "lvi-cfi") \
+    X(4, "lvi-load-hardening") X(5, "seses") X(6, "harden-sls-*") X(7, "soft-float") X(8, "reserve-*") \
+    X(9, "tagged-globals")
+/* clang-format on */
 #define REFUSED(index) ((uint64_t)1 << (63 - (index)))
 #define REFUSED_ROW(index, name) {name, REFUSED(index), 0},
 #define REFUSAL(index, name) [index] = "the feature '" name "' is not supported",

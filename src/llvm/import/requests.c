@@ -1,7 +1,6 @@
 /* llvm/import/requests.c: what changes the meaning or the protection of code is kept here, or refused. */
 #include "llvm/import/requests.h"
 
-#include "target/features.h"
 #include "llvm/request_names.h"
 
 #include <stdlib.h>
@@ -11,11 +10,33 @@ enum { MOST_NO_OPS = 65535, LEAST_PROBE_SIZE = 4096 };
 enum { FLAG_IS_INHERITED = 1, FLAG_IS_REPEATED = 2 };
 
 /* SME's modes and state, "aarch64_*", are among them because calls would have to switch those. */
-static const char refused_attributes[] =
-    "split-stack no_caller_saved_registers no_callee_saved_registers use-soft-float aarch64_* interrupt "
-    "patchable-function function-instrument xray-instruction-threshold trap-func-name ptrauth-* "
-    "branch-protection-pauth-lr aarch64-jump-table-hardening";
-static const char refused_flags[] = "kcfi branch-protection-pauth-lr ptrauth-* aarch64-elf-pauthabi-*";
+static const char *const refused_attributes[] = {"split-stack",
+                                                 "no_caller_saved_registers",
+                                                 "no_callee_saved_registers",
+                                                 "use-soft-float",
+                                                 "aarch64_*",
+                                                 "interrupt",
+                                                 "patchable-function",
+                                                 "function-instrument",
+                                                 "xray-instruction-threshold",
+                                                 "trap-func-name",
+                                                 "ptrauth-*",
+                                                 "branch-protection-pauth-lr",
+                                                 "aarch64-jump-table-hardening",
+                                                 NULL};
+static const char *const refused_flags[] = {"kcfi",      "Cross-DSO CFI",          "branch-protection-pauth-lr",
+                                            "ptrauth-*", "aarch64-elf-pauthabi-*", NULL};
+
+/* A name in the list that ends in '*' stands for all that start so. */
+static bool is_listed(const char *const *names, Text key)
+{
+    for (; *names; names++) {
+        size_t stem = strcspn(*names, "*");
+        if (((*names)[stem] ? key.length >= stem : key.length == stem) && memcmp(*names, key.bytes, stem) == 0)
+            return true;
+    }
+    return false;
+}
 
 static const RequestName *find_request(const RequestName *names, Text key)
 {
@@ -57,7 +78,7 @@ static void check_probe_size(uint32_t biased_size, Position position)
 void add_requesting_attribute(Module *module, AttributeSet *set, const char *key, const char *value, Position position)
 {
     bool is_off = strcmp(value, "false") == 0 || strcmp(value, "xray-never") == 0;
-    if (!is_off && names_include(refused_attributes, key, strlen(key)))
+    if (!is_off && is_listed(refused_attributes, (Text){key, strlen(key)}))
         fail_at(position, "the attribute \"%s\" is not supported", key);
     const RequestName *name = find_request(attribute_requests, (Text){key, strlen(key)});
     if (!name)
@@ -127,7 +148,7 @@ static void import_flag(Importer *importer, Text key, const Metadata *value)
 {
     ModuleRequests *flags = &importer->flags;
     uint64_t number = metadata_integer(value);
-    if (number && (names_include(refused_flags, key.bytes, key.length) || text_is(key, "Cross-DSO CFI")))
+    if (number && is_listed(refused_flags, key))
         import_fail(importer, "the module flag \"%.*s\" is not supported", (int)key.length, key.bytes);
     const RequestName *name = find_request(flag_requests, key);
     if (!name)
