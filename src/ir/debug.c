@@ -165,6 +165,13 @@ const Location *location_merge(Module *module, const Location *first, const Loca
     return module_intern(module, &merged, sizeof merged);
 }
 
+void func_hoist_before(Func *fn, Value v, Value before)
+{
+    func_move_before(fn, v, before);
+    if (fn->locations && !op_is_call(func_op(fn, v)))
+        fn->locations[v] = fn->locations[before];
+}
+
 void module_strip_debug(Module *module)
 {
     module->debug = NULL;

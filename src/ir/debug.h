@@ -201,5 +201,9 @@ bool debug_describes(const Module *module, const SourceScope *scope);
  * unless they share one there. */
 const Location *location_merge(Module *module, const Location *first, const Location *second);
 
+/* Moves an instruction to where it runs at other times than its line does. It takes the line of `before`, lest a
+ * breakpoint on its own stop there; but a call keeps its own, for backtraces. */
+void func_hoist_before(Func *fn, Value v, Value before);
+
 /* Leaves the module as if it had been read without debug information. */
 void module_strip_debug(Module *module);

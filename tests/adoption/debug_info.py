@@ -81,17 +81,22 @@ def check(weft, program, level):
                 "text on two threads gives another object than bitcode on one")
 
         frames = frames_of_calls(program, full)
-        run("as", compile_to(program.with_suffix(".bc"), folder / "text.s", "-S"), "-o", other)
+        text = compile_to(program.with_suffix(".bc"), folder / "text.s", "-S")
+        run("llvm-mc-22", "-filetype=obj", text, "-o", other)
+        require(frames_of_calls(program, other) == frames, "through llvm-mc, calls are on other lines")
+        run("as", text, "-o", other)  # It ignores line 0.
         verify(other)
-        require(frames_of_calls(program, other) == frames, "through assembly text, calls are on other lines")
+        require({call for call in frames if ":0:0" not in call[2]} <= frames_of_calls(program, other),
+                "through GNU as, calls are on other lines")
 
         run(weft, "opt", level, program.with_suffix(".bc"), "-o", folder / "optimized.bc")
         complaints = run("opt-22", "-passes=verify", "-disable-output", folder / "optimized.bc", stderr=True)
         require(not complaints, f"LLVM rejects what weft opt writes: {complaints[:500]}")
         if level == "-O0":
-            run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", program.with_suffix(".bc"), "-o", other)
+            run("opt-22", "-passes=always-inline", program.with_suffix(".bc"), "-o", folder / "inlined.bc")
+            run("llc-22", "-O0", "-relocation-model=pic", "-filetype=obj", folder / "inlined.bc", "-o", other)
             expected = frames_of_calls(program, other)
-            # Each compiler expands some calls that the other makes, and weft also inlines what must always be.
+            # Each compiler expands some calls that the other makes.
             shared = {call[:2] for call in frames} & {call[:2] for call in expected}
             wrong = sorted(call for call in expected - frames if call[:2] in shared and not call[1].startswith("mem"))
             require(len(shared) > 20 and not wrong, f"{len(wrong)} calls are elsewhere for llc, such as {wrong[:2]}")

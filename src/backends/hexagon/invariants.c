@@ -1,6 +1,7 @@
 /* backends/hexagon/invariants.c: moves out of loops what lowering has made of invariant vectors, such as the scalar
  * operand of a multiplier, a rearranged table or a rotated mask. */
 #include "analysis/graph_cache.h"
+#include "ir/debug.h"
 #include "backends/hexagon/lowering.h"
 #include "backends/hexagon/opcodes.h"
 #include "ir/effects.h"
@@ -38,7 +39,7 @@ static void hoist(const Hoister *hoister, Value v)
         return;
     for (uint32_t i = 0; i < fn->insts[v].count; i++)
         hoist(hoister, func_operand(fn, v, i));
-    func_move_before(fn, v, block_terminator(fn, hoister->loop->preheader));
+    func_hoist_before(fn, v, block_terminator(fn, hoister->loop->preheader));
 }
 
 /* Others are left to the optimizer, or are in the loop for selection to absorb. */

@@ -117,6 +117,9 @@ void duplicate_tails(MachineFunction *function)
 static const Location *location_of_jump(const MachineFunction *function, Block b)
 {
     const Func *fn = function->fn;
+    const MachineBlock *block = machine_block(function, b);
+    if (b >= fn->block_count && block->predecessors.count == 1) /* It splits an edge. */
+        b = block->predecessors.items->block;
     return function->context->level == LEVEL_O0 && b < fn->block_count ? func_location(fn, fn->blocks[b].last) : NULL;
 }
 

@@ -254,6 +254,18 @@ static void make_phis(Selector *selector, Block b)
     }
 }
 
+/* A comparison keeps its own line when a branch absorbs it, or a condition that spans lines could take no breakpoint.
+ * The block has only the branch's code so far. */
+static void locate_comparison(const Func *fn, const Inst *branch, MachineBlock *block)
+{
+    const Inst *test = &fn->insts[branch->args[0]];
+    const Location *location = func_location(fn, branch->args[0]);
+    if (!location || (test->op != OP_ICMP && test->op != OP_FCMP) || test->block != branch->block)
+        return;
+    for (MachineInst *inst = block->first; inst && !(inst->flags & MACHINE_IS_BRANCH); inst = inst->next)
+        inst->location = location;
+}
+
 static void select_block(Selector *selector, Block b)
 {
     const Inst *insts = selector->insts;
@@ -271,6 +283,8 @@ static void select_block(Selector *selector, Block b)
         selector->root = v;
         selector->before = block->first;
         selector->hooks->select(selector, v);
+        if (insts[v].op == OP_BRANCH)
+            locate_comparison(selector->fn, &insts[v], block);
     }
 }
 

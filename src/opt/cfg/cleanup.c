@@ -299,8 +299,9 @@ void cleanup_cut_off_orphan(Cleanup *cleanup, Block b)
     Value terminator = block_terminator(fn, b);
     if (fn->insts[terminator].uses)
         func_replace_uses(fn, terminator, constant_poison(fn, func_type(fn, terminator)));
+    Builder builder = builder_before(fn, terminator);
     cfg_remove_terminator(fn, b);
-    Builder builder = builder_at_end(fn, b);
+    builder_move_to_end(&builder, b);
     build_unreachable(&builder);
 }
 

@@ -1,5 +1,6 @@
 /* opt/cfg/if_conversion.c: runs cheap conditional code unconditionally, so that branches become selects and logic. */
 #include "ir/effects.h"
+#include "ir/debug.h"
 #include "opt/cfg/cleanup.h"
 
 /* Costs count simple instructions. A mispredicted branch costs dozens, but most branches are predicted well. */
@@ -86,7 +87,7 @@ static void speculate_block(Func *fn, Block b, Value before)
         if (func_op(fn, v) == OP_ASSUME)
             func_delete(fn, v);
         else if (fn->insts[v].next)
-            func_move_before(fn, v, before);
+            func_hoist_before(fn, v, before);
     }
 }
 

@@ -3,6 +3,7 @@
  * Inner loops go first, so a value climbs one level at a time. What is hoisted takes a register for the whole loop, so
  * in a loop that is large or has calls, only the blocks that run often give up their work. */
 #include "opt/loops/licm.h"
+#include "ir/debug.h"
 #include "ir/effects.h"
 #include "opt/loops/copy.h"
 #include "opt/passes.h"
@@ -47,9 +48,9 @@ static void move_to_preheader(Hoister *hoister, Value v)
     Value end = block_terminator(fn, hoister->loop->preheader);
     for (uint32_t i = 0; i < fn->insts[v].count; i++) {
         if (!sweep_is_invariant(hoister->sweep, hoister->loop, func_operand(fn, v, i)))
-            func_move_before(fn, func_operand(fn, v, i), end);
+            func_hoist_before(fn, func_operand(fn, v, i), end);
     }
-    func_move_before(fn, v, end);
+    func_hoist_before(fn, v, end);
     hoister->sweep->changed = true;
 }
 

@@ -1,5 +1,6 @@
 /* opt/loops/promote.c: store promotion. The place is loaded once before the loop and stored once at each exit. */
 #include "ir/effects.h"
+#include "ir/debug.h"
 #include "ir/ssa_repair.h"
 #include "opt/loops/copy.h"
 #include "opt/loops/licm.h"
@@ -155,7 +156,7 @@ static void promote(Promoter *promoter, const Place *place)
     Builder builder = builder_in_preheader(fn, promoter->loop);
     builder.fold = NULL;
     if (!sweep_is_invariant(sweep, promoter->loop, place->address))
-        func_move_before(fn, place->address, builder.before);
+        func_hoist_before(fn, place->address, builder.before);
 
     SsaRepair *repair = loop_sweep_repair(sweep);
     ssa_repair_begin(repair, place->type);

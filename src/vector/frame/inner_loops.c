@@ -3,6 +3,7 @@
  * An inner loop goes on while any lane does. If lanes may leave at different times it carries a mask of those that are
  * still active, and what each has left with. */
 #include "ir/effects.h"
+#include "ir/debug.h"
 #include "vector/frame/emitter.h"
 #include "vector/frame/flow.h"
 
@@ -37,7 +38,7 @@ void emitter_hoist_invariants(Emitter *emitter, const Level *level, Value before
             for (uint32_t i = 0; is_invariant && i < fn->insts[v].count; i++)
                 is_invariant = fn->insts[func_operand(fn, v, i)].block < level->blocks.items[0];
             if (is_invariant)
-                func_move_before(fn, v, before);
+                func_hoist_before(fn, v, before);
         }
     }
 }

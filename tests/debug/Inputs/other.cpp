@@ -1,0 +1,6 @@
+volatile int used;
+
+extern "C" void use(int number)
+{
+    used = number;
+}
