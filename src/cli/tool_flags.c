@@ -39,6 +39,7 @@ static const ToolFlag flags[] = {
 
     VALUED(BY_LIBRARY, ALL, "j march relocation-model code-model frame-pointer fp-contract inline-threshold force-vector-width "
            "force-vector-interleave scalable-vectorization vector-library cost-kind internalize-public-api-list "
+           "dwarf-version "
            "pass-remarks pass-remarks-missed pass-remarks-analysis pass-remarks-filter print-before print-after "
            "filter-print-funcs disable-passes disable-rules function-bisect-limit opt-bisect-limit rule-bisect-limit "
            "hexagon-small-data-threshold", PLAIN),
@@ -91,7 +92,6 @@ static const ToolFlag flags[] = {
     VALUED(AS_REFUSED, ALL, "meabi", .values = "default gnu"),
     VALUED(AS_REFUSED, ALL, "target-abi", .values = "aapcs"),
     VALUED(AS_REFUSED, ALL, "stack-alignment", .values = "0 16"),
-    VALUED(AS_REFUSED, ALL, "dwarf-version", .values = "5"),
     VALUED(AS_REFUSED, ALL, "basic-block-sections", .values = "none"),
     VALUED(AS_REFUSED, ALL, "aarch64-neon-syntax", .values = "generic"),
     VALUED(AS_REFUSED, ALL, "pass-remarks-format", .values = "yaml"),

@@ -6,6 +6,7 @@
 #include "driver/pipeline.h"
 #include "driver/requests.h"
 #include "driver/shaders.h"
+#include "ir/debug.h"
 #include "lower/lowering.h"
 #include "machine/codegen.h"
 #include "machine/print.h"
@@ -156,6 +157,8 @@ Buffer compilation_emit_code(Compilation *compilation, bool as_assembly)
     if (compilation->backend->shader_format)
         return emit_shader(compilation, as_assembly);
     check_layout(compilation);
+    if (compilation->options.dwarf_version)
+        module_debug_info(compilation->module)->version = compilation->options.dwarf_version;
     answer_reflection(compilation);
     if (compilation->options.is_for_jit)
         prepare_for_jit(compilation);

@@ -35,6 +35,7 @@ static const OptionRow option_rows[] = {
     {"disable-tail-calls", SWITCH, FIELD(forbids_tail_calls)},
     {"stackrealign", SWITCH, FIELD(realigns_stack)},
     {"j", NUMBER, FIELD(thread_count), 1, MAX_THREADS},
+    {"dwarf-version", NUMBER, FIELD(dwarf_version), 4, 5},
     {"wave-size", NUMBER, FIELD(wave_size), 4, 128},
     {"force-vector-width", NUMBER, FIELD(forced_vector_width), 0, 256},
     {"force-vector-interleave", NUMBER, FIELD(forced_interleave), 0, 16},

@@ -29,6 +29,7 @@ typedef struct Options {
     bool disables_builtins, uses_access_types;
     uint32_t thread_count;
     uint32_t wave_size; /* Of a dispatch; 0 unless given. */
+    uint32_t dwarf_version; /* 0 leaves it to the module. */
     uint32_t forced_vector_width, forced_interleave;
     bool forces_slp;
     bool vectorizes_loops, interleaves_loops, vectorizes_straight_lines, disables_unrolling;

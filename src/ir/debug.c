@@ -1,6 +1,11 @@
 /* ir/debug.c: making and asking debug nodes, and what becomes of source locations. */
 #include "ir/debug.h"
 
+DebugInfo *module_debug_info(Module *module)
+{
+    return module->debug ? module->debug : (module->debug = module_allocate(module, sizeof(DebugInfo)));
+}
+
 const DebugNode *debug_list(const DebugNode *node, DebugField field)
 {
     static const DebugNode empty = {.kind = DEBUG_LIST};

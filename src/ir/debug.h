@@ -126,6 +126,9 @@ typedef struct DebugInfo {
     bool has_file_without_md5;
 } DebugInfo;
 
+/* Module.debug, which is made if there is none. */
+DebugInfo *module_debug_info(Module *module);
+
 static inline DebugKind debug_kind(const DebugNode *node)
 {
     return node ? node->kind : 0;

@@ -17,7 +17,7 @@
 // FRAMES-NEXT: inlined.c:46
 // FRAMES-NEXT: outer
 // FRAMES-NEXT: inlined.c:50
-
+// RUN: %weft -O2 -dwarf-version=4 %t.bc -o %t.o && llvm-dwarfdump --verify --quiet %t.o && llvm-dwarfdump %t.o | grep 'version = 0x0004'
 // Without unwind tables, a debugger gets its own.
 // RUN: %if target-x86-64 %{ %clang -g -O2 -fPIC -fno-asynchronous-unwind-tables -Xclang -disable-llvm-passes -c \
 // RUN:   -emit-llvm %s -o %t.bc && %weft -O2 %t.bc -o %t.o && %{debug} && \

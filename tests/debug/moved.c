@@ -29,6 +29,21 @@ void merged(int first, int second)
         fail();
 }
 
+// A load that becomes part of its user stays in its inlined frame, where it may fault.
+// RUN: %weft -O2 -S %t.bc -o - | FileCheck %s --check-prefix=ABSORBED
+// ABSORBED-LABEL: absorbed:
+// ABSORBED: .loc 1 [[#@LINE+4]]
+// ABSORBED-NEXT: cmpl $77, 8(%rdi)
+static int third(const int *numbers)
+{
+    return numbers[2];
+}
+
+int absorbed(const int *numbers)
+{
+    return third(numbers) == 77;
+}
+
 // RUN: clang --target=x86_64-linux-gnu -g -O2 -Xclang -disable-llvm-passes -c -emit-llvm %S/Inputs/other.cpp -o %t.other.bc
 // RUN: %weft opt -O2 %t.bc %t.other.bc | %weft llc -filetype=obj -o %t.o && llvm-dwarfdump --verify --quiet %t.o
 // RUN: llvm-dwarfdump %t.o | FileCheck %s --check-prefix=LINKED

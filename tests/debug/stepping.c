@@ -59,8 +59,8 @@ int main(void)
         total += classify(i,
                           i * 0.75);
     }
-    while (buffer[trace & 3] ||
-           total < 0) {
+    while (total < 0 ||
+           buffer[trace & 3]) {
         trace++;
     }
     do { nothing();

@@ -92,11 +92,6 @@ Metadata metadata_from_expression(const DebugNode *expression)
 
 /* Copying nodes. */
 
-static DebugInfo *debug_info(Module *module)
-{
-    return module->debug ? module->debug : (module->debug = module_allocate(module, sizeof(DebugInfo)));
-}
-
 static const char *intern_text(Importer *importer, uint64_t id)
 {
     Text text = id < importer->metadata.count ? metadata_string(&importer->metadata.items[id]) : (Text){0};
@@ -112,9 +107,9 @@ static DebugNode *copy_node(Importer *importer, const DebugNode *source)
     for (uint64_t left = node->fields & low_mask(FIELD_TAG); left; left &= left - 1, value++)
         value->text = trailing_zeros(left) < FIELD_NAME ? NULL : intern_text(importer, value->number);
     if (node->kind == DEBUG_UNIT)
-        VECTOR_PUSH(&module->arena, debug_info(module)->units, node);
+        VECTOR_PUSH(&module->arena, module_debug_info(module)->units, node);
     if (node->kind == DEBUG_FILE && !debug_file_md5(node))
-        debug_info(module)->has_file_without_md5 = true;
+        module_debug_info(module)->has_file_without_md5 = true;
     return node;
 }
 
@@ -270,7 +265,7 @@ void import_debug_units(Importer *importer, const uint32_t *nodes, uint32_t coun
 
 void import_dwarf_version(Importer *importer, uint64_t version)
 {
-    DebugInfo *info = debug_info(importer->module);
+    DebugInfo *info = module_debug_info(importer->module);
     info->version = MAX(info->version, (unsigned)MIN(version, 5));
 }
 
@@ -282,7 +277,7 @@ void import_debug_globals(Importer *importer)
             const DebugNode *node = import_kind(importer, symbol.debug_nodes.items[k], DEBUG_GLOBAL_EXPRESSION);
             if (symbol.global->kind == GLOBAL_VARIABLE &&
                 debug_kind(debug_node(node, FIELD_EXPRESSION)) == DEBUG_EXPRESSION)
-                VECTOR_PUSH(&importer->module->arena, debug_info(importer->module)->globals,
+                VECTOR_PUSH(&importer->module->arena, module_debug_info(importer->module)->globals,
                             (DebugGlobal){symbol.global, node});
         }
     }

@@ -5,7 +5,7 @@
 #include "ir/effects.h"
 #include "lower/lowering.h"
 #include "machine/frame/frame.h"
-#include "machine/variables.h"
+#include "machine/select/sources.h"
 
 static Reg new_registers(Selector *selector, Type type)
 {
@@ -254,18 +254,6 @@ static void make_phis(Selector *selector, Block b)
     }
 }
 
-/* A comparison keeps its own line when a branch absorbs it, or a condition that spans lines could take no breakpoint.
- * The block has only the branch's code so far. */
-static void locate_comparison(const Func *fn, const Inst *branch, MachineBlock *block)
-{
-    const Inst *test = &fn->insts[branch->args[0]];
-    const Location *location = func_location(fn, branch->args[0]);
-    if (!location || (test->op != OP_ICMP && test->op != OP_FCMP) || test->block != branch->block)
-        return;
-    for (MachineInst *inst = block->first; inst && !(inst->flags & MACHINE_IS_BRANCH); inst = inst->next)
-        inst->location = location;
-}
-
 static void select_block(Selector *selector, Block b)
 {
     const Inst *insts = selector->insts;
@@ -283,8 +271,8 @@ static void select_block(Selector *selector, Block b)
         selector->root = v;
         selector->before = block->first;
         selector->hooks->select(selector, v);
-        if (insts[v].op == OP_BRANCH)
-            locate_comparison(selector->fn, &insts[v], block);
+        if (selector->fn->locations)
+            locate_absorbed_operands(selector);
     }
 }
 
@@ -299,24 +287,6 @@ static void find_obstacles_to_tail_calls(Selector *selector)
                                       (inst->op >= OP_FRAME_ADDRESS && inst->op <= OP_RETURN_ADDRESS_SLOT);
         selector->calls_returns_twice |= op_is_call(inst->op) && inst->signature->attributes & FUNCTION_RETURNS_TWICE;
     }
-}
-
-/* Every back end keeps the slot of an alloca or of a byval parameter in its note. */
-static void place_variables(const Selector *selector)
-{
-    MachineFunction *function = selector->function;
-    const Func *fn = selector->fn;
-    function->variables = NEW(function->arena, VariablePlaces);
-    VariablePlace *places = function->variables->places =
-        NEW_ARRAY(function->arena, VariablePlace, fn->declarations.count);
-    for (uint32_t i = 0; i < fn->declarations.count; i++) {
-        Value v = fn->declarations.items[i].address;
-        if (func_op(fn, v) == OP_ALLOCA || func_op(fn, v) == OP_PARAM)
-            places[i].slot = selector->values[v].note;
-        if (!places[i].slot && func_op(fn, v) != OP_DELETED)
-            places[i].reg = selector->values[v].reg;
-    }
-    find_variable_definitions(function);
 }
 
 MachineFunction *select_instructions(Func *fn, const PassContext *context)

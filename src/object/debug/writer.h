@@ -61,7 +61,7 @@ typedef struct Stream {
 } Stream;
 
 typedef struct FileTable {
-    VECTOR(const DebugNode *) files; /* The first is the unit's own, and no row or entry names it by that number. */
+    VECTOR(const DebugNode *) files; /* The first is the unit's own. Nothing names it as 0, which valgrind misreads. */
     IntMap numbers;
     StringMap numbers_by_path;
 } FileTable;
