@@ -3,7 +3,7 @@
 // DEFINE:   %S/Inputs/debug %s %t | FileCheck %s
 // RUN: clang++ -g -O0 -fPIC -c -emit-llvm %s -o %t.bc
 // RUN: %weft -O0 %t.bc -o %t.o && %{debug}
-
+// clang-format off
 // Text and bitcode hold the same, and nothing that weft uses is lost when it writes either.
 // RUN: llvm-dis %t.bc -o %t.ll && %weft -O0 %t.ll -o %t.text.o && cmp %t.o %t.text.o
 // RUN: llvm-dwarfdump --diff %t.o | sed '1d; /DW_AT_location\|DW_AT_frame_base/d' | sort > %t.expected

@@ -3,7 +3,7 @@
 // DEFINE: %{debug} = llvm-dwarfdump --verify --quiet %t.o && %link %t.o -o %t && %S/Inputs/debug %s %t %run | FileCheck %s
 // RUN: %clang -g -O2 -fPIC -Xclang -disable-llvm-passes -c -emit-llvm %s -o %t.bc
 // RUN: %weft -O2 %t.bc -o %t.o && %{debug}
-
+// clang-format off
 // The tools of binutils and of LLVM, on the address of the call, after a round trip and from assembly text.
 // RUN: %weft opt -O2 %t.bc | %weft llc -relocation-model=pic -o %t.s && %assemble %t.s -o %t.o && %link %t.o -o %t
 // RUN: llvm-dwarfdump --verify --quiet %t

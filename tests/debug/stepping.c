@@ -5,7 +5,7 @@
 // RUN: llc -O0 -relocation-model=pic -filetype=obj %t.bc -o %t.o && %{steps} > %t.llc
 // RUN: diff %t.llc %t.weft && FileCheck %s < %t.weft
 // CHECK: return total - 1;
-
+// clang-format off
 // GDB: break main
 // GDB: continue
 // GDB: while !is_done

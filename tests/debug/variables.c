@@ -6,7 +6,7 @@
 // RUN: %weft -O0 %t.ll -o %t.o && %{debug}
 // RUN: llvm-dwarfdump %t.o | FileCheck %s --check-prefix=FIVE
 // FIVE: version = 0x0005
-
+// clang-format off
 // Through assembly text, from the calls of llvm.dbg.declare in LLVM 14's bitcode, as DWARF 4.
 // RUN: %if target-x86-64 %{ clang-14 -gdwarf-4 -O0 -c -emit-llvm %s -o %t.bc && %weft -O0 -S %t.bc -o %t.s && \
 // RUN:   %assemble %t.s -o %t.o && %{debug} && llvm-dwarfdump %t.o | FileCheck %s --check-prefix=FOUR %}
