@@ -28,7 +28,7 @@ typedef struct Options {
     uint32_t frame_pointer, contraction;
     bool disables_builtins, uses_access_types;
     uint32_t thread_count;
-    uint32_t wave_size; /* Of a dispatch; 0 unless given. */
+    uint32_t wave_size;     /* Of a dispatch; 0 unless given. */
     uint32_t dwarf_version; /* 0 leaves it to the module. */
     uint32_t forced_vector_width, forced_interleave;
     bool forces_slp;

@@ -14,8 +14,12 @@
 
 struct Number {
     int value;
-    Number(int value) : value(value) {}
-    Number(const Number &other) : value(other.value) {}
+    Number(int value) : value(value)
+    {
+    }
+    Number(const Number &other) : value(other.value)
+    {
+    }
 };
 
 int is_done;

@@ -1,9 +1,9 @@
 /* backends/hexagon/invariants.c: moves out of loops what lowering has made of invariant vectors, such as the scalar
  * operand of a multiplier, a rearranged table or a rotated mask. */
 #include "analysis/graph_cache.h"
-#include "ir/debug.h"
 #include "backends/hexagon/lowering.h"
 #include "backends/hexagon/opcodes.h"
+#include "ir/debug.h"
 #include "ir/effects.h"
 #include "opt/loops/sweep.h"
 

@@ -2,7 +2,8 @@
 #pragma once
 #include "machine/select/select.h"
 
-/* After the root is selected, whose location its code has: gives some of that code those of the operands that it took in.
+/* After the root is selected, whose location its code has: gives some of that code those of the operands that it took
+ * in.
  */
 void locate_absorbed_operands(const Selector *selector);
 /* At the end: starts MachineFunction.variables. */

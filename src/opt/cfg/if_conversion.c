@@ -1,6 +1,6 @@
 /* opt/cfg/if_conversion.c: runs cheap conditional code unconditionally, so that branches become selects and logic. */
-#include "ir/effects.h"
 #include "ir/debug.h"
+#include "ir/effects.h"
 #include "opt/cfg/cleanup.h"
 
 /* Costs count simple instructions. A mispredicted branch costs dozens, but most branches are predicted well. */

@@ -1,6 +1,6 @@
 /* opt/loops/promote.c: store promotion. The place is loaded once before the loop and stored once at each exit. */
-#include "ir/effects.h"
 #include "ir/debug.h"
+#include "ir/effects.h"
 #include "ir/ssa_repair.h"
 #include "opt/loops/copy.h"
 #include "opt/loops/licm.h"

@@ -2,8 +2,8 @@
  *
  * An inner loop goes on while any lane does. If lanes may leave at different times it carries a mask of those that are
  * still active, and what each has left with. */
-#include "ir/effects.h"
 #include "ir/debug.h"
+#include "ir/effects.h"
 #include "vector/frame/emitter.h"
 #include "vector/frame/flow.h"
 
