@@ -44,11 +44,13 @@ def contents(array: Any) -> tuple[str, bytes]:
 
 def measure(program: Any, size: int, runs: int) -> dict[str, Any]:
     arrays, kernels = run(program, size)
-    compiled = [kernel["backend_time"] for kernel in kernels if not kernel["cache_hit"]]
+    compiled = [kernel for kernel in kernels if not kernel["cache_hit"]]
     results = [contents(array) for array in arrays]
     dr.kernel_history_clear()
     histories = [kernels, *(run(program, size)[1] for _ in range(runs - 1))]
-    return {"results": results, "tolerance": getattr(program, "tolerance", 0), "compile": compiled,
+    return {"results": results, "tolerance": getattr(program, "tolerance", 0),
+            "ir": [kernel["ir"].getvalue() for kernel in compiled],
+            "compile": [kernel["backend_time"] for kernel in compiled],
             "run": min(sum(kernel["execution_time"] for kernel in history) for history in histories)}
 
 

@@ -13,8 +13,8 @@ typedef struct ClientMemory {
 /* Otherwise weft's JIT uses memory of its own. Takes null too. */
 bool layer_has_callbacks(LLVMOrcObjectLayerRef layer);
 
-/* A WeftAllocator for a ClientMemory. */
-void *client_memory_allocate(void *memory, const char *section, size_t size, size_t alignment);
+/* A WeftAllocator, whose argument is a ClientMemory. */
+void *client_memory_allocate(void *argument, const char *section, size_t size, size_t alignment);
 /* Takes one of those that have been allocated from, but not finalized. Null if none is left. */
 ClientMemory *layer_take_unfinalized(LLVMOrcObjectLayerRef layer);
 LLVMErrorRef client_memory_finalize(ClientMemory *memory);

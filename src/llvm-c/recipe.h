@@ -12,8 +12,8 @@ typedef struct LLVMOpaquePassBuilderOptions {
 
 typedef struct Recipe Recipe;
 
-/* Copies the name and the bytes. On failure `*recipe` is null. */
-LLVMErrorRef recipe_create(const char *name, const void *bytes, size_t size, Recipe **recipe);
+/* Copies the name and the bytes. On failure `*result` is null. */
+LLVMErrorRef recipe_create(const char *name, const void *bytes, size_t size, Recipe **result);
 void recipe_destroy(Recipe *recipe);
 
 /* A failure leaves the module as it was. */

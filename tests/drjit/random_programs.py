@@ -1,4 +1,4 @@
-"""Random Dr.Jit programs, named by their seeds. They mix types under nested control flow, and leave nothing undefined."""
+"""Random Dr.Jit programs, named by their seeds. They mix types under nested control flow, with nothing undefined."""
 
 import random
 
@@ -19,7 +19,7 @@ class Writer:
 
     def pick(self, kind):
         if kind is not Bool and self.random.random() < 0.15:
-            return kind(self.random.choice([0.5, -2, 3, 0.1] if kind in FLOATS else [1, 2, 3, 8, 255, 65536, 2**31 - 1]))
+            return kind(self.random.choice([0.5, -2, 3, 0.1] if kind in FLOATS else [1, 3, 8, 255, 65536, 2**31 - 1]))
         return self.variable(kind)
 
     def variable(self, kind):
@@ -52,10 +52,10 @@ class Writer:
                     lambda: dr.round(x), lambda: dr.fma(x, y, self.pick(kind)),
                     lambda: without_negative_zero(dr.minimum(x, y)), lambda: without_negative_zero(dr.maximum(x, y))]
         shift = y & (8 * dr.itemsize_v(kind) - 1)
-        return [*common, lambda: x & y, lambda: x | y, lambda: x ^ y, lambda: ~x, lambda: x << shift, lambda: x >> shift,
+        return [*common, lambda: x & y, lambda: x | y, lambda: x ^ y, lambda: ~x, lambda: x << shift,
                 lambda: x // ((y & 0x7ff0) | 5), lambda: x % ((y & 0xff) | 1), lambda: dr.minimum(x, y),
                 lambda: dr.maximum(x, y), lambda: x | self.variable(Bool), lambda: dr.popcnt(x), lambda: dr.lzcnt(x),
-                lambda: dr.tzcnt(x), lambda: dr.brev(x),
+                lambda: x >> shift, lambda: dr.tzcnt(x), lambda: dr.brev(x),
                 lambda: dr.mul_hi(x, y) if dr.itemsize_v(kind) == 4 else x + 1]
 
     def compute(self):
@@ -109,7 +109,8 @@ def numbers(generator, kind, size):
         return kind([generator.uniform(-9, 9) * generator.choice([0, 1, 1, 1, 100]) for _ in range(size)])
     bits = 8 * dr.itemsize_v(kind)
     least = -2 ** (bits - 1) if dr.is_signed_v(kind) else 0
-    return kind([(generator.getrandbits(bits) + least) >> generator.choice([0, bits // 2, bits - 3]) for _ in range(size)])
+    shifts = generator.choices([0, bits // 2, bits - 3], k=size)
+    return kind([(generator.getrandbits(bits) + least) >> shift for shift in shifts])
 
 
 def run(seed, size):

@@ -24,8 +24,9 @@ int main(void)
         }
         Halves x = (Halves)terms[0], y = (Halves)terms[1], z = (Halves)terms[2], sum = fused(x, y, z);
         for (int i = 0; i < 8; i++) {
-            hash = hash * 31 + (sum[i] == sum[i] ? ((Bits)sum)[i] : 1);
-            rounded_twice += sum[i] == sum[i] && sum[i] != (_Float16)((float)x[i] * (float)y[i] + (float)z[i]);
+            int is_number = !__builtin_isnan((float)sum[i]);
+            hash = hash * 31 + (is_number ? ((Bits)sum)[i] : 1);
+            rounded_twice += is_number && sum[i] != (_Float16)((float)x[i] * (float)y[i] + (float)z[i]);
         }
     }
     printf("%x %u\n", hash, rounded_twice);

@@ -93,7 +93,12 @@ static LLVMErrorRef add(LLVMOrcLLJITRef jit, const char *text)
     return LLVMOrcLLJITAddLLVMIRModule(jit, LLVMOrcLLJITGetMainJITDylib(jit), load(text));
 }
 
-static int call(LLVMOrcLLJITRef jit, const char *name, int argument)
+/* That check would read what lies before the function. */
+#ifdef __clang__
+__attribute__((no_sanitize("function")))
+#endif
+static int
+call(LLVMOrcLLJITRef jit, const char *name, int argument)
 {
     LLVMOrcExecutorAddress address;
     succeeds(LLVMOrcLLJITLookup(jit, &address, name));
@@ -299,6 +304,12 @@ static void takes_the_hosts_symbols(void **state)
     succeeds(LLVMOrcDisposeLLJIT(jit));
 }
 
+static LLVMOrcObjectLayerRef create_plain_layer(void *user, LLVMOrcExecutionSessionRef session, const char *triple)
+{
+    (void)user, (void)triple;
+    return LLVMOrcCreateRTDyldObjectLinkingLayerWithSectionMemoryManager(session);
+}
+
 static void trackers_remove_their_own(void **state)
 {
     (void)state;
@@ -306,6 +317,7 @@ static void trackers_remove_their_own(void **state)
     succeeds(LLVMOrcJITTargetMachineBuilderDetectHost(&host));
     LLVMOrcLLJITBuilderRef builder = LLVMOrcCreateLLJITBuilder();
     LLVMOrcLLJITBuilderSetJITTargetMachineBuilder(builder, host);
+    LLVMOrcLLJITBuilderSetObjectLinkingLayerCreator(builder, create_plain_layer, NULL);
     LLVMOrcLLJITRef jit = create_jit(builder);
     LLVMOrcJITDylibRef dylib = LLVMOrcLLJITGetMainJITDylib(jit);
     LLVMOrcResourceTrackerRef removed = LLVMOrcJITDylibCreateResourceTracker(dylib);
