@@ -1,5 +1,5 @@
 // Hexagon's lines and variables, in an object and through llvm-mc; and the lines of PTX. No debugger runs either here.
-// RUN: clang --target=hexagon-linux-musl -mv66 -g -O0 -S -emit-llvm %s -o %t.ll
+// RUN: cd %S && clang --target=hexagon-linux-musl -mv66 -g -O0 -S -emit-llvm targets.c -o %t.ll
 // RUN: %weft -O0 %t.ll -o %t.o && llvm-dwarfdump --verify --quiet %t.o
 // RUN: %weft -O0 -S %t.ll -o - | llvm-mc -triple=hexagon -mcpu=hexagonv66 -filetype=obj -o %t.text.o
 // RUN: for object in %t.o %t.text.o; do \
