@@ -42,36 +42,23 @@ static void print_string(Buffer *out, const char *text)
     text_string(out, (const uint8_t *)text, strlen(text));
 }
 
-/* llvm-mc leaves a number unassigned if its name is that of file 0, so such a path is split at another place. */
-static void print_path(const DebugWriter *writer, const DebugNode *file)
-{
-    Buffer *out = &writer->object->text;
-    const char *directory = directory_of(file), *name = name_of(file), *slash = strrchr(name, '/');
-    bool is_namesake = writer->version >= 5 && strcmp(name, name_of(writer->text_files.files.items[0])) == 0;
-    if (is_namesake && !directory && slash && slash != name) {
-        directory = arena_string(out->arena, name, (size_t)(slash - name));
-        name = slash + 1;
-    } else if (is_namesake || (directory && writer->version < 5)) {
-        name = arena_format(out->arena, "%s/%s", directory ? directory : slash ? "" : ".", name);
-        directory = NULL;
-    }
-    if (directory)
-        print_string(out, directory);
-    print_string(out, name);
-}
-
 static void print_file(const DebugWriter *writer, uint32_t number, const DebugNode *file)
 {
     Buffer *out = &writer->object->text;
-    if (!number && writer->version < 5)
-        return;
-    buffer_format(out, "\t.file\t%u", number);
-    if (number) {
-        print_path(writer, file);
-    } else {
-        print_string(out, debug_text(file, FIELD_DIRECTORY) ? debug_text(file, FIELD_DIRECTORY) : "");
-        print_string(out, name_of(file));
+    const char *directory = directory_of(file), *name = name_of(file);
+    if (writer->version < 5) {
+        if (!number)
+            return;
+        name = directory ? arena_format(out->arena, "%s/%s", directory, name) : name;
+        directory = NULL;
+    } else if (!number) { /* llvm-mc leaves any later file that is spelled the same without its number. */
+        name = arena_format(out->arena, *name == '/' ? "/.%s" : "./%s", name);
+        directory = debug_text(file, FIELD_DIRECTORY) ? debug_text(file, FIELD_DIRECTORY) : "";
     }
+    buffer_format(out, "\t.file\t%u", number);
+    if (directory)
+        print_string(out, directory);
+    print_string(out, name);
     if (has_md5_sums(writer))
         buffer_format(out, " md5 0x%s", md5_of(file));
     buffer_byte(out, '\n');
