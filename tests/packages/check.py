@@ -102,8 +102,9 @@ def examples_build_with_pkg_config(packages):
     def build(name, pkg_config_options, cc_options):
         flags = run("pkg-config", "--cflags", "--libs", *pkg_config_options, "weft",
                     PKG_CONFIG_LIBDIR=packages.libraries / "pkgconfig")
-        run("cc", *cc_options, packages.examples / name / f"{name}.c", *shlex.split(flags), "-o", packages.scratch / name)
-        return packages.scratch / name
+        program = packages.scratch / name
+        run("cc", *cc_options, packages.examples / name / f"{name}.c", *shlex.split(flags), "-o", program)
+        return program
 
     check_filter(build("filter", [], []), LD_LIBRARY_PATH=packages.libraries)
     check_tiny(build("tiny", ["--static"], ["-static"]))

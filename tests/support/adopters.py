@@ -12,9 +12,9 @@ HOST_PROJECT = ROOT / "tests/packages/Inputs/host"
 
 def run(*command, status=0, cwd=None, input=None, **environment):
     """Returns all that it printed."""
+    environment = {**os.environ, **{name: str(value) for name, value in environment.items()}}
     result = subprocess.run([str(word) for word in command], stdout=subprocess.PIPE, stderr=subprocess.STDOUT, cwd=cwd,
-                            input=input, env={**os.environ, **{name: str(value) for name, value in environment.items()}},
-                            text=True, errors="replace", timeout=3600)
+                            input=input, env=environment, text=True, errors="replace", timeout=3600)
     assert result.returncode == status, f"{command} ended with {result.returncode}:\n{result.stdout}"
     return result.stdout
 

@@ -24,7 +24,7 @@ def help_of(*command):
 
 def compare(kind, in_program, in_page):
     assert in_program, f"found no {kind}"
-    assert in_program == in_page, f"{kind}: the page lacks {in_program - in_page}, and only it has {in_page - in_program}"
+    assert in_program == in_page, f"{kind}: missing {in_program - in_page}, stale {in_page - in_program}"
 
 
 commands = set(re.findall(r"weft ([a-z+]+)", help_of().split("\nEach ")[0]))
@@ -35,4 +35,5 @@ helps = [help_of(name).split("\n\n")[0] if name in ("cc", "c++") else help_of(na
 compare("options", options_in("\n".join([help_of(), *helps])), options_in(terms_of("OPTIONS")))
 
 sources = "".join(path.read_text() for path in (root / "src").rglob("*.c"))
-compare("variables", set(re.findall(r'getenv\("(WEFT_\w+)', sources)), set(re.findall(r"WEFT_\w+", terms_of("ENVIRONMENT"))))
+variables = set(re.findall(r'getenv\("(WEFT_\w+)', sources))
+compare("variables", variables, set(re.findall(r"WEFT_\w+", terms_of("ENVIRONMENT"))))
