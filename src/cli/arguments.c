@@ -16,7 +16,7 @@ typedef struct Parser {
     const char *file_type, *level, *passes;
     Words flagged_passes;   /* Those named in the old way, as by -mem2reg. */
     size_t passes_by_level; /* How many of them came before -O. */
-    bool wants_text, wants_llvm, strips_debug, names_triple;
+    bool wants_text, wants_llvm, strips_debug, names_triple, names_cpu;
 } Parser;
 
 static bool equal(const char *first, const char *second)
@@ -114,10 +114,6 @@ static bool apply_value(Parser *parser, const char *name, char *value)
         parser->file_type = request->tool == TOOL_OPT ? NULL : value; /* LLVM's opt takes it too, to no effect. */
         return is_one_of(value, "asm obj null") || refuse_value(name, value, "asm obj null", "takes");
     }
-    if (equal(name, "x86-asm-syntax")) {
-        request->wants_intel_syntax = equal(value, "intel");
-        return true;
-    }
     if (is_one_of(name, "passes p")) {
         parser->passes = value;
         return pass_option(parser->context, "passes", value);
@@ -129,6 +125,7 @@ static bool apply_value(Parser *parser, const char *name, char *value)
         parser->passes_by_level = parser->flagged_passes.count;
     }
     parser->names_triple |= equal(name, "mtriple");
+    parser->names_cpu |= equal(name, "mcpu");
     request->asks_for_names |= is_one_of(name, "mcpu mattr") && equal(value, "help");
     return pass_option(parser->context, name, value);
 }
@@ -228,6 +225,8 @@ static bool settle_passes(Parser *parser)
         request->optimizes = parser->level || parser->passes || flagged->count || parser->strips_debug;
     if (request->tool == TOOL_OPT && !request->optimizes) /* So that variables are kept. */
         return pass_option(parser->context, "O", "0");
+    if (request->tool == TOOL_OPT && !request->optimizes) /* Only at that level are variables kept for debuggers. */
+        return pass_option(parser->context, "O", "0");
     if (!flagged->count && !parser->strips_debug)
         return true;
     const char *level = parser->level ? parser->level : request->tool == TOOL_COMPILE ? "2" : NULL;
@@ -285,9 +284,18 @@ static bool add_input(Parser *parser, char **first, char **input)
 static bool set_defaults(const Parser *parser)
 {
     Tool tool = parser->request->tool;
+    /* LLVM's lli runs no pass at all, and then misses the functions that libstdc++ has only inline. */
+    if (tool == TOOL_LLI && !pass_option(parser->context, "passes", "always-inline"))
+        return false;
     if (tool & (TOOL_LLI | TOOL_RUN))
-        return set_run_defaults(parser->context);
+        return use_all_cores(parser->context);
     return tool != TOOL_LLC || pass_option(parser->context, "relocation-model", "static");
+}
+
+static bool aim_at_host(const Parser *parser)
+{
+    return (parser->names_triple || pass_option(parser->context, "mtriple", "native")) &&
+           (parser->names_cpu || pass_option(parser->context, "mcpu", "native"));
 }
 
 static bool parse(Parser *parser)
@@ -312,14 +320,13 @@ static bool parse(Parser *parser)
         request->launch.argument_count = 1;
     }
     choose_format(parser);
-    return settle_passes(parser) &&
-           (!request->runs_shader || parser->names_triple || pass_option(parser->context, "mtriple", "native"));
+    return settle_passes(parser) && (!request->runs_shader || aim_at_host(parser));
 }
 
 bool parse_arguments(char **next, char **end, Tool tool, WeftContext *context, Request *request)
 {
     *request = (Request){.tool = tool,
-                         .optimizes = tool & (TOOL_COMPILE | TOOL_RUN),
+                         .optimizes = tool != TOOL_LLC,
                          .bindings = resize_array(NULL, (size_t)(end - next), sizeof *request->bindings),
                          .groups = {1, 1, 1},
                          .launch.entry = "main"};

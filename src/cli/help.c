@@ -33,7 +33,8 @@ static const struct {
     {TOOL_LLC | TOOL_LLI, "  -O0 -O1 -O2 -O3              the effort of the code generator (-O2)\n"},
     {TOOL_COMPILE, "  -S, -emit-llvm               write assembly, or optimized IR: text, unless OUT ends in .bc\n"},
     {TOOL_OPT, "  -S                           write text in place of bitcode\n"},
-    {TOOL_COMPILE | TOOL_LLC, "  -filetype=asm|obj|null       the kind of output\n"},
+    {TOOL_COMPILE | TOOL_LLC, "  -filetype=asm|obj|null       the kind of output\n"
+                              "  -x86-asm-syntax=att|intel    the syntax of assembly\n"},
     {WRITERS,
      "  -o OUT                       the output\n"
      "  -f                           write binary output even to a terminal\n"

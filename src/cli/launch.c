@@ -13,12 +13,12 @@ extern char **environ;
 
 typedef int Entry(int count, char **arguments, char **environment);
 
-/* By way of an object, so that the system's assembler can step in, and lli need not optimize. */
-static ExitStatus add_module(const Request *request, WeftContext *context, WeftJit *jit, const char *path)
+/* By way of an object, so that the system's assembler can step in. */
+static ExitStatus add_module(WeftContext *context, WeftJit *jit, const char *path)
 {
     WeftModule *module;
     ExitStatus result = read_module(context, path, &module);
-    WeftStatus status = result == STATUS_SUCCESS && request->optimizes ? weft_module_optimize(module) : WEFT_OK;
+    WeftStatus status = result == STATUS_SUCCESS ? weft_module_optimize(module) : WEFT_OK;
     Emitted object = {0};
     if (result == STATUS_SUCCESS && !status)
         result = emit_module(context, module, input_name(path), WEFT_OBJECT, &object);
@@ -47,9 +47,9 @@ static ExitStatus load_all(const Request *request, WeftContext *context, WeftJit
             return STATUS_BAD_INPUT;
         }
     }
-    ExitStatus result = add_module(request, context, jit, request->inputs.items[0]);
+    ExitStatus result = add_module(context, jit, request->inputs.items[0]);
     for (size_t i = 0; i < launch->modules.count && result == STATUS_SUCCESS; i++)
-        result = add_module(request, context, jit, launch->modules.items[i]);
+        result = add_module(context, jit, launch->modules.items[i]);
     for (size_t i = 0; i < launch->objects.count && result == STATUS_SUCCESS; i++)
         result = add_object(context, jit, launch->objects.items[i]);
     return result;

@@ -28,7 +28,6 @@ typedef struct Request {
     const char *remarks; /* The file for them; null for none. */
     WeftFormat format;
     bool optimizes, discards_output, forces_output;
-    bool wants_intel_syntax;
     bool is_answered;    /* By --help or --version. */
     bool asks_for_names; /* Of CPUs and features. */
 

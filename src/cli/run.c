@@ -67,14 +67,14 @@ bool is_shader_call(char **first, char **input)
            (has_shader_flag(input + 1, NULL) && !is_program(*input));
 }
 
-bool set_run_defaults(WeftContext *context)
+bool use_all_cores(WeftContext *context)
 {
     enum { MAX_THREADS = 256 };
     cpu_set_t allowed; /* It is too small only on a machine with more cores than that. */
     int cores = sched_getaffinity(0, sizeof allowed, &allowed) == 0 ? CPU_COUNT(&allowed) : MAX_THREADS;
     char threads[16];
     (void)snprintf(threads, sizeof threads, "%d", cores < MAX_THREADS ? cores : MAX_THREADS);
-    return pass_option(context, "mcpu", "native") && pass_option(context, "j", threads);
+    return pass_option(context, "j", threads);
 }
 
 bool parse_groups(const char *text, Request *request)

@@ -6,7 +6,7 @@
 bool is_shader_call(char **first, char **input);
 
 /* These report a wrong call. */
-bool set_run_defaults(WeftContext *context);
+bool use_all_cores(WeftContext *context);
 bool parse_groups(const char *text, Request *request);
 bool add_binding(char *text, Request *request);
 

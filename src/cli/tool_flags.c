@@ -28,7 +28,6 @@ static const ToolFlag flags[] = {
     VALUED(BY_PROGRAM, TOOL_COMPILE | TOOL_OPT, "passes p internalize-public-api-file", PLAIN),
     VALUED(BY_PROGRAM, TOOL_RUN, "groups bind wave-size", PLAIN),
     VALUED(BY_PROGRAM, RUNNERS, "entry-function fake-argv0 extra-module extra-object load dlopen", PLAIN),
-    VALUED(BY_PROGRAM, WRITERS, "x86-asm-syntax", .values = "att intel"),
 
     /* The JIT places code and thread-local variables as it needs to, and always compiles all at once. */
     VALUED(AS_NEEDLESS, RUNNERS, "relocation-model code-model jit-linker lljit-platform compile-threads object-cache-dir",
@@ -42,14 +41,15 @@ static const ToolFlag flags[] = {
            "dwarf-version "
            "pass-remarks pass-remarks-missed pass-remarks-analysis pass-remarks-filter print-before print-after "
            "filter-print-funcs disable-passes disable-rules function-bisect-limit opt-bisect-limit rule-bisect-limit "
-           "hexagon-small-data-threshold", PLAIN),
+           "x86-asm-syntax hexagon-small-data-threshold", PLAIN),
     SWITCHES(BY_LIBRARY, ALL, "vectorize-loops vectorize-slp interleave-loops disable-loop-unrolling enable-tbaa "
              "disable-simplify-libcalls discard-value-names verify-each verify-regalloc time-passes print-after-all "
-             "print-changed function-sections data-sections unique-section-names nozero-initialized-in-bss "
+             "print-before-all print-changed function-sections data-sections unique-section-names nozero-initialized-in-bss "
              "disable-tail-calls stackrealign", PLAIN),
     SWITCHES(BY_LIBRARY, ALL, "verify-machineinstrs", .option = "verify-regalloc"),
     SWITCHES(BY_LIBRARY, ALL, "disable-fp-elim", .option = "frame-pointer", .values = "all"),
     SWITCHES(BY_LIBRARY, ALL, "disable-lsr", .option = "disable-passes", .values = "loop-reduce"),
+    SWITCHES(BY_LIBRARY, ALL, "disable-inlining", .option = "disable-passes", .values = "inline"),
     VALUED(BY_LIBRARY, ALL, "disable-builtin", .option = "disable-simplify-libcalls", .values = "true"),
 
     SWITCHES(AS_NEEDLESS, TOOL_COMPILE, "c", PLAIN),
@@ -82,7 +82,7 @@ static const ToolFlag flags[] = {
            "tail-dup-size align-loops debugger-tune binutils-version", PLAIN),
     VALUED(AS_NEEDLESS, ALL, "thread-model", .values = "posix single"),
 
-    SWITCHES(WITH_WARNING, ALL, "stats debug debug-pass-manager print-before-all print-module-scope time-trace polly "
+    SWITCHES(WITH_WARNING, ALL, "stats debug debug-pass-manager print-module-scope time-trace polly "
              "module-summary thinlto-bc show-mc-encoding asm-show-inst stack-size-section", PLAIN),
     VALUED(WITH_WARNING, ALL, "debug-only debug-pass", PLAIN),
 
@@ -131,6 +131,7 @@ const ToolFlag *find_tool_flag(const char *name, Tool tool)
 
 void suggest_tool_flags(Nearest *nearest, Tool tool)
 {
+    nearest_consider(nearest, "O0 O1 O2 O3 Os Oz");
     for (size_t i = 0; i < sizeof flags / sizeof *flags; i++)
         nearest_consider(nearest, flags[i].tools & tool ? flags[i].names : "");
 }

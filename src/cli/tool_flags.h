@@ -8,7 +8,7 @@ typedef enum Treatment {
     TREATED_BY_PROGRAM,
     TREATED_AS_NEEDLESS,  /* It only tunes, permits or checks, or asks for what weft does anyway. */
     TREATED_WITH_WARNING, /* The code means the same without it, but something that was asked for is missing. */
-    TREATED_AS_REFUSED,   /* Unless its value is one of `values`, which ask for what weft does anyway. */
+    TREATED_AS_REFUSED,   /* Unless its value is among `values`, which ask for what weft does anyway. */
 } Treatment;
 
 typedef struct ToolFlag {

@@ -52,8 +52,6 @@ static ExitStatus write_output(const Request *request, WeftContext *context, Wef
                     stderr);
         path = NULL;
     }
-    if (path && request->wants_intel_syntax && request->format == WEFT_ASSEMBLY && is_for(module, "x86"))
-        (void)fputs("weft: warning: -x86-asm-syntax=intel has no effect; the assembly is in AT&T syntax\n", stderr);
     return write_module(context, module, input_name(request->inputs.items[0]),
                         &(Destination){request->format, path, request->remarks});
 }

@@ -6,6 +6,7 @@
 #include "driver/pipeline.h"
 #include "driver/requests.h"
 #include "driver/shaders.h"
+#include "driver/target_choice.h"
 #include "ir/debug.h"
 #include "lower/lowering.h"
 #include "machine/codegen.h"
@@ -23,6 +24,7 @@ Buffer compilation_emit_llvm(Compilation *compilation, bool as_bitcode)
     arena_free(&compilation->output_arena);
     Arena *text_arena = &compilation->workers[0].second_scratch;
     Buffer output = {.arena = &compilation->output_arena}, text = {.arena = text_arena};
+    spell_out_native_cpu(compilation);
     /* These are checked by tests that were written for LLVM. */
     const char *passes = compilation->options.passes;
     bool follows_llvm = compilation->notes.is_for_directx || list_has_stage(passes, STAGE_scalarize) ||
@@ -166,7 +168,9 @@ Buffer compilation_emit_code(Compilation *compilation, bool as_assembly)
         fail_at(0, "the module's inline assembly needs an assembler: emit assembly text");
     prepare_requests(compilation);
     FunctionList functions = defined_functions(compilation);
-    Generation generation = {{.writes_text = as_assembly, .sections = compilation->options.sections},
+    Generation generation = {{.writes_text = as_assembly,
+                              .prefers_intel_syntax = compilation->options.assembly_syntax,
+                              .sections = compilation->options.sections},
                              NEW_ARRAY(&compilation->arena, CompiledFunction *, functions.count),
                              NEW_ARRAY(&compilation->arena, PrintedFunction *, functions.count)};
     run_on_functions(compilation, functions, generate_function, &generation);

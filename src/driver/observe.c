@@ -230,7 +230,7 @@ static void dump(Worker *worker, const char *when, Stage stage, const Func *fn)
 void observe_before_pass(Worker *worker, Stage stage, const Func *fn)
 {
     const Options *options = &worker->compilation->options;
-    if (list_has_stage(options->print_before, stage) && is_printed(options, fn))
+    if ((options->print_before_all || list_has_stage(options->print_before, stage)) && is_printed(options, fn))
         dump(worker, "Before", stage, fn);
 }
 

@@ -46,6 +46,7 @@ static const OptionRow option_rows[] = {
     {"vectorize-slp", SWITCH, FIELD(vectorizes_straight_lines)},
     {"disable-loop-unrolling", SWITCH, FIELD(disables_unrolling)},
     {"frame-pointer", CHOICE, FIELD(frame_pointer), .choices = "none,non-leaf,all,non-leaf-no-reserve,reserved"},
+    {"x86-asm-syntax", CHOICE, FIELD(assembly_syntax), .choices = "att,intel"},
     {"fp-contract", CHOICE, FIELD(contraction), .choices = "on,off,fast"},
     {"disable-simplify-libcalls", SWITCH, FIELD(disables_builtins)},
     {"enable-tbaa", SWITCH, FIELD(uses_access_types)},
@@ -83,6 +84,7 @@ static const OptionRow option_rows[] = {
     {"time-passes", SWITCH, FIELD(time_passes)},
     {"print-before", STAGE_LIST, FIELD(print_before)},
     {"print-after", STAGE_LIST, FIELD(print_after)},
+    {"print-before-all", SWITCH, FIELD(print_before_all)},
     {"print-after-all", SWITCH, FIELD(print_after_all)},
     {"print-changed", SWITCH, FIELD(print_changed)},
     {"filter-print-funcs", LIST, FIELD(printed_functions)},
@@ -120,9 +122,9 @@ bool options_want_remarks(const Options *options)
 
 bool options_observe_passes(const Options *options)
 {
-    return options->time_passes || options->print_after_all || options->print_changed || options->count_rules ||
-           options->print_before || options->print_after || options->function_limit != NO_LIMIT ||
-           options->pass_limit != NO_LIMIT || options->rule_limit != NO_LIMIT;
+    return options->time_passes || options->print_before_all || options->print_after_all || options->print_changed ||
+           options->count_rules || options->print_before || options->print_after ||
+           options->function_limit != NO_LIMIT || options->pass_limit != NO_LIMIT || options->rule_limit != NO_LIMIT;
 }
 
 bool list_next(const char **list, const char **item, size_t *length)

@@ -26,6 +26,7 @@ typedef struct Options {
     const char *passes, *skipped_passes;
     const char *public_globals, *preserved_globals; /* For internalize: by its option, and by its parameters. */
     uint32_t frame_pointer, contraction;
+    uint32_t assembly_syntax; /* 1 for Intel's. */
     bool disables_builtins, uses_access_types;
     uint32_t thread_count;
     uint32_t wave_size;     /* Of a dispatch; 0 unless given. */
@@ -39,7 +40,7 @@ typedef struct Options {
     bool is_for_jit, writes_perf_map;
     HlslOptions hlsl;
 
-    bool verify_each, verify_allocation, time_passes, print_after_all, print_changed, count_rules;
+    bool verify_each, verify_allocation, time_passes, print_before_all, print_after_all, print_changed, count_rules;
     const char *print_before, *print_after, *printed_functions, *disabled_passes, *disabled_rules;
     const char *remark_patterns[REMARK_KIND_COUNT], *remark_filter;
     bool keeps_remarks, shows_remark_option;

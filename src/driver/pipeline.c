@@ -244,6 +244,8 @@ static void prepare_for_gpu(Worker *worker)
 
 void prepare_for_code_generation(Worker *worker)
 {
+    if (worker->context.level == LEVEL_O0 && worker->fn->signature->convention == CONVENTION_GHC)
+        RUN(worker, mark_tail_calls);
     if (worker->context.level == LEVEL_O0)
         return;
     if (is_gpu(worker)) {

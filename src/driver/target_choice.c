@@ -112,3 +112,21 @@ void check_cpu_and_features(Compilation *compilation, const char *triple)
     if (options->features && compilation->log)
         check_features(compilation);
 }
+
+void spell_out_native_cpu(Compilation *compilation)
+{
+    Module *module = compilation->module;
+    Buffer host = {.arena = &compilation->arena};
+    const char *baseline = NULL;
+    for (uint32_t i = 0; i < module->globals.count && compilation->backend->spell_native; i++) {
+        FuncProperties *own = module->globals.items[i]->body ? &module->globals.items[i]->body->properties : NULL;
+        if (!own || !own->cpu || strcmp(own->cpu, "native") != 0)
+            continue;
+        baseline = baseline ? baseline : compilation->backend->spell_native(&host);
+        size_t host_size = host.size;
+        buffer_text(&host, own->features ? own->features : "");
+        own->features = module_intern(module, host.bytes, host.size - (host.size == host_size));
+        own->cpu = module_intern_string(module, baseline);
+        host.size = host_size;
+    }
+}

@@ -76,7 +76,7 @@ CompiledFunction *codegen_function(Func *fn, const PassContext *context, const C
     lay_out_blocks(function);
     finish_step(options, "layout", function);
     report_loop_cycles(function);
-    CompiledFunction *compiled = emit_function(function, options->writes_text, arena);
+    CompiledFunction *compiled = emit_function(function, options, arena);
     finish_step(options, "emit", function);
     return compiled;
 }

@@ -7,7 +7,7 @@ typedef struct MachineFunction MachineFunction;
 typedef struct CompiledFunction CompiledFunction;
 
 typedef struct CodegenOptions {
-    bool writes_text;
+    bool writes_text, prefers_intel_syntax;
     SectionOptions sections;
     /* Called after each step ("select", "allocate", "frame", "layout", "emit") to time it, or to print the function
      * with machine/print.h. May be null. */

@@ -92,6 +92,10 @@ struct Emission {
      * number of machine instructions for it. `print` writes whole lines: a tab, the text, a newline. */
     void (*encode)(Emitter *emitter, const MachineInst *inst);
     void (*print)(Emitter *emitter, const MachineInst *inst);
+    /* Null but on x86. It is called between the two directives below, which enclose the body of each function. */
+    void (*print_intel)(Emitter *emitter, const MachineInst *inst);
+#define INTEL_SYNTAX "\t.intel_syntax noprefix\n"
+#define ATT_SYNTAX "\t.att_syntax\n"
     /* Writes exactly forms[form].size bytes, for an instruction that was given to emit_branch. */
     void (*encode_branch)(uint8_t *code, const MachineInst *inst, unsigned form, int32_t distance);
     /* Fills `size` bytes with instructions that do nothing. */

@@ -32,7 +32,8 @@ static bool returns_after(const Func *fn, Block b, Value *result)
             v = fn->insts[v].next;
         last = &fn->insts[v];
     }
-    if (last->op != OP_RETURN)
+    /* A cycle of GHC's functions that never returns must not use up the stack either. */
+    if (last->op != OP_RETURN && (last->op != OP_UNREACHABLE || fn->signature->convention != CONVENTION_GHC))
         return false;
     *result = last->count ? last->args[0] : 0;
     if (edge.block && func_op(fn, *result) == OP_PHI && fn->insts[*result].block == edge.block)
@@ -104,7 +105,7 @@ static bool is_self_call(const Func *fn, Value call)
 static TailCalls find_tail_calls(const Func *fn, bool only_of_itself, Arena *scratch)
 {
     TailCalls calls = {0};
-    if (global_requests(fn->global)->forbids_tail_calls)
+    if (global_requests(fn->global)->forbids_tail_calls && fn->signature->convention != CONVENTION_GHC)
         return calls;
     FOR_EACH_BLOCK(fn, b) {
         TailCall found;

@@ -17,8 +17,11 @@ typedef struct Backend {
     bool (*knows_cpu)(const char *cpu);
     /* Adds the CPUs that it knows and the features that it uses, each with a space after it. May be null. */
     void (*list_names)(Buffer *cpus, Buffer *features);
-    const char
-        *lookalike_features; /* Those of LLVM's that it does not use, but that are no misspellings. May be null. */
+    /* Those of LLVM's features that it does not use, and that are no misspellings of those that it does. May be null.
+     */
+    const char *lookalike_features;
+    /* Returns the baseline CPU, and adds the features that make it the host's, as "+a,+b,". May be null. */
+    const char *(*spell_native)(Buffer *features);
     /* Fills in all of a zeroed `target` but its triple and relocation model, which are set. Of `properties` it may read
      * the CPUs, the features and the vector widths; a null or unknown CPU is the baseline. */
     void (*describe_target)(Target *target, const FuncProperties *properties);

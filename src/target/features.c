@@ -23,6 +23,14 @@ void features_list(FeatureTable table, Buffer *names)
         buffer_format(names, "%s ", table.items[i].names);
 }
 
+void features_spell(FeatureTable table, uint64_t set, Buffer *list)
+{
+    for (size_t i = 0; i < table.count; i++) {
+        if (table.items[i].bit & set)
+            buffer_format(list, "+%.*s,", (int)strcspn(table.items[i].names, " "), table.items[i].names);
+    }
+}
+
 uint64_t features_with_needed(FeatureTable table, uint64_t set)
 {
     for (size_t i = table.count; i--;)

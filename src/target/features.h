@@ -23,6 +23,8 @@ bool names_include(const char *names, const char *name, size_t length);
 
 /* Adds all their names, each with a space after it. */
 void features_list(FeatureTable table, Buffer *names);
+/* Adds "+name," for each one in the set. */
+void features_spell(FeatureTable table, uint64_t set, Buffer *list);
 uint64_t features_with_needed(FeatureTable table, uint64_t set);
 /* Applies a list such as "+avx2,-fma", with all that follows from it. Names that the table lacks are skipped. */
 uint64_t features_apply(FeatureTable table, uint64_t set, const char *list);

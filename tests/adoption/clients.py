@@ -80,7 +80,8 @@ def ispc(target, tools, folder):
     """The reference is ISPC's own object. Code that the host cannot run is only compiled."""
     if platform.machine() != "x86_64":
         raise Skip("not an x86-64 host")
-    cpu, command = ISPC_TARGETS[target], ["ispc", "-O2", "--pic", "--woff", f"--target={target}", INPUTS / "kernels.ispc"]
+    cpu = ISPC_TARGETS[target]
+    command = ["ispc", "-O2", "--pic", "--woff", f"--target={target}", INPUTS / "kernels.ispc"]
     run(*command, "-o", "native.o", cwd=folder)
     run(*command, "--emit-llvm-text", "-o", "weft.ll", cwd=folder)
     run(tools / "llc", f"-mcpu={cpu}", *harness.VERIFY, "-relocation-model=pic", "-filetype=obj", "weft.ll", cwd=folder)

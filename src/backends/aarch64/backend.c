@@ -82,6 +82,7 @@ const Backend a64_backend = {
     .data_layout = "e-m:e-p270:32:32-p271:32:32-p272:64:64-i8:8:32-i16:16:32-i64:64-i128:128-n32:64-S128-Fn32",
     .knows_cpu = knows_cpu,
     .list_names = a64_list_names,
+    .spell_native = a64_spell_native,
     .lookalike_features = "f8f32mm lsfe rme sme2 spe ssve-* sve-aes* sve-sha3 sve-sm4",
     .marks_code = true,
     .describe_target = describe_target,

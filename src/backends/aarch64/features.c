@@ -200,6 +200,12 @@ void a64_list_names(Buffer *cpu_names, Buffer *feature_names)
     features_list(table, feature_names);
 }
 
+const char *a64_spell_native(Buffer *list)
+{
+    features_spell(table, host_cpu().features, list);
+    return "generic";
+}
+
 uint64_t a64_apply_features(uint64_t set, const char *list)
 {
     return features_apply(table, set, list);

@@ -16,5 +16,6 @@ uint64_t a64_apply_features(uint64_t set, const char *list);
 void a64_check_units(const MachineFunction *function);
 /* The refusal of one in the set that would change the code in a way that weft cannot; or null. */
 const char *a64_unsupported_feature(uint64_t set);
-/* For Backend.list_names. */
+/* For the Backend. */
+const char *a64_spell_native(Buffer *list);
 void a64_list_names(Buffer *cpu_names, Buffer *feature_names);

@@ -4,6 +4,7 @@
 #include "backends/x86/assembly.h"
 #include "backends/x86/encode.h"
 #include "backends/x86/marks.h"
+#include "backends/x86/print.h"
 
 #include <elf.h>
 
@@ -204,8 +205,10 @@ static void encode_sequence(Emitter *emitter, const MachineInst *inst)
     encode_branch(out->bytes + start + (sequence.loops ? length : 0), &branch, 0, sequence.loops ? -length : length);
 }
 
+typedef void RowPrinter(Buffer *out, const MachineInst *inst, const char *symbol);
+
 /* The label is a number that inline assembly is unlikely to use. */
-static void print_sequence(Emitter *emitter, const MachineInst *inst)
+static void print_sequence(Emitter *emitter, const MachineInst *inst, RowPrinter *print_row)
 {
     Sequence sequence = sequence_of(emitter->function, inst);
     const char *condition = x86_condition_name(sequence.condition);
@@ -213,7 +216,7 @@ static void print_sequence(Emitter *emitter, const MachineInst *inst)
     buffer_format(out, sequence.loops ? "8664:\n" : "\tj%s\t8664f\n", condition);
     for (unsigned i = 0; i < sequence.count; i++) {
         buffer_byte(out, '\t');
-        x86_print(out, sequence.steps[i], NULL);
+        print_row(out, sequence.steps[i], NULL);
         buffer_byte(out, '\n');
     }
     buffer_format(out, sequence.loops ? "\tj%s\t8664b\n" : "8664:\n", condition);
@@ -232,7 +235,7 @@ static void encode(Emitter *emitter, const MachineInst *inst)
         encode_row(emitter, inst);
 }
 
-static void print(Emitter *emitter, const MachineInst *inst)
+static void print_with(Emitter *emitter, const MachineInst *inst, RowPrinter *print_row)
 {
     Buffer *out = &emitter->out;
     if (inst->opcode == X86_TLS_CALL) {
@@ -240,7 +243,7 @@ static void print(Emitter *emitter, const MachineInst *inst)
         return;
     }
     if (is_sequence(inst)) {
-        print_sequence(emitter, inst);
+        print_sequence(emitter, inst, print_row);
         return;
     }
     if (inst->opcode == X86_INLINE_ASSEMBLY) {
@@ -255,9 +258,23 @@ static void print(Emitter *emitter, const MachineInst *inst)
         buffer_text(out, emit_block_name(emitter, emit_branch_target(emitter, inst)));
     } else {
         buffer_text(out, x86_is_untracked(inst) ? "notrack " : "");
-        x86_print(out, inst, emit_symbol_name(emitter, &inst->address));
+        print_row(out, inst, emit_symbol_name(emitter, &inst->address));
     }
     buffer_byte(out, '\n');
+}
+
+static void print(Emitter *emitter, const MachineInst *inst)
+{
+    print_with(emitter, inst, x86_print);
+}
+
+static void print_intel(Emitter *emitter, const MachineInst *inst)
+{
+    bool fits = inst->opcode != X86_TLS_CALL && inst->opcode != X86_INLINE_ASSEMBLY &&
+                (inst->address.kind != ADDRESS_GLOBAL || x86_intel_can_name(emit_symbol_name(emitter, &inst->address)));
+    buffer_text(&emitter->out, fits ? "" : ATT_SYNTAX);
+    print_with(emitter, inst, fits ? x86_print_intel : x86_print);
+    buffer_text(&emitter->out, fits ? "" : INTEL_SYNTAX);
 }
 
 static const char *opcode_name(unsigned opcode)
@@ -281,6 +298,7 @@ const Emission x86_emission = {
     .polish = x86_polish,
     .encode = encode,
     .print = print,
+    .print_intel = print_intel,
     .encode_branch = encode_branch,
     .encode_padding = encode_padding,
     .opcode_name = opcode_name,

@@ -153,6 +153,12 @@ void x86_list_names(Buffer *cpu_names, Buffer *feature_names)
     features_list(table, feature_names);
 }
 
+const char *x86_spell_native(Buffer *list)
+{
+    features_spell(table, host_features(), list);
+    return "x86-64";
+}
+
 uint64_t x86_apply_features(uint64_t set, const char *list)
 {
     return features_apply(table, set, list);

@@ -11,7 +11,8 @@ bool x86_slows_down_at_512_bits(const char *cpu);
 bool x86_is_fast_across_cache_lines(const char *cpu);
 /* Applies a list such as "+avx2,-fma", with all that follows from it. Features that weft has no use for are skipped. */
 uint64_t x86_apply_features(uint64_t set, const char *list);
-/* For Backend.list_names. */
+/* For the Backend. */
+const char *x86_spell_native(Buffer *list);
 void x86_list_names(Buffer *cpu_names, Buffer *feature_names);
 /* The refusal of one in the set that weft cannot honour; or null. */
 const char *x86_unsupported_feature(uint64_t set);

@@ -1,5 +1,5 @@
 /* backends/x86/print.c: AT&T assembly text from a row of the instruction table. */
-#include "backends/x86/encode.h"
+#include "backends/x86/print.h"
 
 #define NUMBERED(prefix, suffix)                                                                                       \
     prefix "8" suffix, prefix "9" suffix, prefix "10" suffix, prefix "11" suffix, prefix "12" suffix,                  \
@@ -37,21 +37,31 @@ static void print_register(Buffer *out, Reg reg, unsigned size)
     buffer_text(out, x86_register_name(reg, size));
 }
 
-void x86_print_address(Buffer *out, const MachineInst *inst, const MachineAddress *address, const char *symbol,
-                       unsigned index_size)
+const char *x86_symbol_suffix(const MachineAddress *address)
 {
     static const char *const suffixes[X86_FROM_RBX + 1] = {
         [X86_GOT] = "@GOTPCREL",           [X86_THREAD_OFFSET] = "@tpoff",
         [X86_FS_THREAD_OFFSET] = "@tpoff", [X86_GOT_THREAD_OFFSET] = "@gottpoff",
         [X86_TLS_GENERAL] = "@tlsgd",
     };
+    return suffixes[address->modifier] ? suffixes[address->modifier] : "";
+}
+
+const char *x86_address_segment(const MachineAddress *address)
+{
     unsigned modifier = address->modifier;
+    return modifier == X86_GS ? "gs" : modifier == X86_FS || modifier == X86_FS_THREAD_OFFSET ? "fs" : "";
+}
+
+void x86_print_address(Buffer *out, const MachineInst *inst, const MachineAddress *address, const char *symbol,
+                       unsigned index_size)
+{
     Reg base = x86_address_base(inst, address);
-    if (modifier == X86_FS || modifier == X86_FS_THREAD_OFFSET || modifier == X86_GS)
-        buffer_text(out, modifier == X86_GS ? "%gs:" : "%fs:");
+    if (*x86_address_segment(address))
+        buffer_format(out, "%%%s:", x86_address_segment(address));
     if (address->kind >= ADDRESS_GLOBAL) {
         buffer_text(out, symbol);
-        buffer_text(out, suffixes[modifier] ? suffixes[modifier] : "");
+        buffer_text(out, x86_symbol_suffix(address));
         buffer_text(out, address->displacement > 0 ? "+" : "");
     }
     if (address->displacement || (address->kind < ADDRESS_GLOBAL && !base && !address->index))
@@ -72,8 +82,9 @@ void x86_print_address(Buffer *out, const MachineInst *inst, const MachineAddres
     buffer_byte(out, ')');
 }
 
-static void print_mnemonic(Buffer *out, const X86Row *row, const MachineInst *inst)
+void x86_print_mnemonic(Buffer *out, const MachineInst *inst, bool has_size)
 {
+    const X86Row *row = &x86_rows[inst->opcode];
     if (inst->flags & X86_LOCKED)
         buffer_text(out, "lock ");
     if (row->evex_mnemonic && x86_is_evex(inst)) {
@@ -87,9 +98,26 @@ static void print_mnemonic(Buffer *out, const X86Row *row, const MachineInst *in
             buffer_text(out, x86_condition_name(inst->variant));
         else if (*at != '*')
             buffer_byte(out, (uint8_t)*at);
-        else if (inst->size <= 8 || (x86_is_vex(inst) && inst->address.kind != ADDRESS_NONE && inst->size < 64))
+        else if (has_size &&
+                 (inst->size <= 8 || (x86_is_vex(inst) && inst->address.kind != ADDRESS_NONE && inst->size < 64)))
             buffer_byte(out, (uint8_t) "bwlqxy"[log2_floor(inst->size)]);
     }
+}
+
+int64_t x86_printed_immediate(const MachineInst *inst, unsigned kind)
+{
+    return kind == X86_KIND_I8 ? inst->immediate & 0xff : sign_extend((uint64_t)inst->immediate, inst->size * 8U);
+}
+
+const char *x86_rounding_prefix(const MachineInst *inst)
+{
+    static const char *const roundings[] = {"rn-", "rd-", "ru-", "rz-"};
+    return x86_rows[inst->opcode].traits & X86_TRAIT_ROUNDS ? roundings[x86_rounding(inst) & 3] : "";
+}
+
+bool x86_operand_is_printed(const MachineInst *inst, const X86RowOperand *operand)
+{
+    return operand->kind != X86_KIND_TIED && (operand->place != X86_PLACE_VVVV || x86_is_vex(inst));
 }
 
 static void print_trailing(Buffer *out, const MachineInst *inst, unsigned kind, const char *symbol)
@@ -100,8 +128,7 @@ static void print_trailing(Buffer *out, const MachineInst *inst, unsigned kind, 
         return;
     }
     buffer_byte(out, '$');
-    buffer_decimal(out, kind == X86_KIND_I8 ? inst->immediate & 0xff
-                                            : sign_extend((uint64_t)inst->immediate, inst->size * 8U));
+    buffer_decimal(out, x86_printed_immediate(inst, kind));
 }
 
 /* What follows an operand in braces. The first of the row, which is printed last, has the mask. */
@@ -123,18 +150,17 @@ void x86_print(Buffer *out, const MachineInst *inst, const char *symbol)
     for (unsigned i = 0, next = 0; i < row->operand_count; i++)
         registers[i] = x86_operand_is_present(&row->operands[i], has_address) ? inst->operands[next++].reg : 0;
 
-    print_mnemonic(out, row, inst);
-    static const char *const roundings[] = {"rn-", "rd-", "ru-", "rz-"};
+    x86_print_mnemonic(out, inst, true);
     unsigned rounding = x86_rounding(inst);
     const char *separator = row->traits & X86_TRAIT_STARRED ? "\t*" : "\t";
     for (unsigned i = row->operand_count; i--;) {
         const X86RowOperand *operand = &row->operands[i];
-        if (operand->kind == X86_KIND_TIED || (operand->place == X86_PLACE_VVVV && !x86_is_vex(inst)))
+        if (!x86_operand_is_printed(inst, operand))
             continue;
         buffer_text(out, separator);
         separator = ", ";
         if (rounding && operand->place != X86_PLACE_TRAILING && operand->kind != X86_KIND_R) {
-            buffer_format(out, "{%ssae}, ", row->traits & X86_TRAIT_ROUNDS ? roundings[rounding & 3] : "");
+            buffer_format(out, "{%ssae}, ", x86_rounding_prefix(inst));
             rounding = 0;
         }
         unsigned size = x86_kind_size(operand->kind, inst->size);

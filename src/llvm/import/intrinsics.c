@@ -36,6 +36,11 @@ enum {
     LOOP_TOKEN,
     READ_REGISTER,
     WRITE_REGISTER,
+    TESTED_ADD,
+    TESTED_SUB,
+    TESTED_AND,
+    TESTED_OR,
+    TESTED_XOR,
 };
 
 static const struct {
@@ -111,6 +116,12 @@ static const struct {
     {"llvm.experimental.convergence.entry", OUTER_TOKEN},
     {"llvm.experimental.convergence.anchor", OUTER_TOKEN},
     {"llvm.experimental.convergence.loop", LOOP_TOKEN},
+    /* LLVM's code generator leaves these in a module that it has compiled, which Numba then hands out. */
+    {"llvm.x86.atomic.add.cc", TESTED_ADD},
+    {"llvm.x86.atomic.sub.cc", TESTED_SUB},
+    {"llvm.x86.atomic.and.cc", TESTED_AND},
+    {"llvm.x86.atomic.or.cc", TESTED_OR},
+    {"llvm.x86.atomic.xor.cc", TESTED_XOR},
 };
 
 /* Whether the part of a name that starts here spells a type, as in p0, i64, v4f32, nxv2i1 or sl_i32i1s. */
@@ -217,6 +228,22 @@ static Value import_relative_load(Importer *importer, const Call *call)
     return import_address(importer, TYPE_I8, (Value[]){arguments[0], offset}, 2, 0);
 }
 
+/* An atomicrmw, and one of x86's conditions on the value that it stores. */
+static Value import_tested_update(Importer *importer, const Call *call, uint16_t operation, Op op)
+{
+    static const uint8_t predicates[] = {[4] = ICMP_EQ, [5] = ICMP_NE, [8] = ICMP_SLT, [9] = ICMP_SGE};
+    const Value *arguments = arguments_of(importer, call, 3);
+    uint64_t condition = immediate(importer, call, arguments[2]);
+    Type type = draft_type(importer, arguments[1]);
+    require(importer, call,
+            condition < COUNT_OF(predicates) && predicates[condition] && type_is_int(type) && !type_is_vector(type));
+    Value old = import_access(importer, OP_RMW, type, 0, 0, arguments[0], arguments[1], 0);
+    make_atomic(importer, old, &(Access){.rmw_operation = operation, .ordering = ORDERING_SEQ_CST});
+    Value stored = draft_add(importer, op, type, 0, old, arguments[1], 0);
+    Value holds = import_compare(importer, predicates[condition], 0, stored, draft_int(importer, type, 0));
+    return import_resize(importer, holds, TYPE_I8, OP_ZEXT);
+}
+
 /* An operation whose last argument is its payload. */
 static Value import_with_payload(Importer *importer, const Call *call, Op op)
 {
@@ -266,6 +293,8 @@ static Value translate(Importer *importer, const Call *call)
     case OP_ABS:
     case OP_CTLZ:
     case OP_CTTZ: {
+        if (intrinsic != OP_ABS && call->signature->count == 1) /* As before LLVM 3.1, and still from GHC. */
+            return draft_add(importer, intrinsic, type, 0, arguments_of(importer, call, 1)[0], 0, 0);
         arguments = arguments_of(importer, call, 2);
         unsigned flag = intrinsic == OP_ABS ? FLAG_NSW : FLAG_ZERO_POISON;
         return draft_add(importer, intrinsic, type, immediate(importer, call, arguments[1]) ? flag : 0, arguments[0], 0,
@@ -312,6 +341,11 @@ static Value translate(Importer *importer, const Call *call)
         return draft_add(importer, OP_UDOT, type, 0, arguments[0], arguments[1], draft_int(importer, terms, 1));
     }
     case LOAD_RELATIVE: return import_relative_load(importer, call);
+    case TESTED_ADD: return import_tested_update(importer, call, RMW_ADD, OP_ADD);
+    case TESTED_SUB: return import_tested_update(importer, call, RMW_SUB, OP_SUB);
+    case TESTED_AND: return import_tested_update(importer, call, RMW_AND, OP_AND);
+    case TESTED_OR: return import_tested_update(importer, call, RMW_OR, OP_OR);
+    case TESTED_XOR: return import_tested_update(importer, call, RMW_XOR, OP_XOR);
     case TO_HALF_BITS: {
         Value half = draft_add(importer, OP_FPTRUNC, TYPE_F16, 0, arguments_of(importer, call, 1)[0], 0, 0);
         return draft_add(importer, OP_BITCAST, type, 0, half, 0, 0);

@@ -59,5 +59,5 @@ struct CompiledFunction {
 };
 
 /* The function is laid out, and has all its jumps. The result lives in `arena`. */
-CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Arena *arena);
+CompiledFunction *emit_function(MachineFunction *function, const CodegenOptions *options, Arena *arena);
 const char *label_name(Arena *arena, const char *prefix, const Global *function, uint32_t number);

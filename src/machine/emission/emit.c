@@ -23,7 +23,7 @@ typedef struct Walk {
     Emitter emitter; /* First, so that the back end's pointer leads here. */
     Arena *arena;
     const Emission *emission;
-    bool writes_text, has_unwind_entry, has_landing_pads;
+    bool writes_text, writes_intel, has_unwind_entry, has_landing_pads;
     uint32_t alignment, next_label;
     Mark *block_marks;
     VECTOR(Gap) gaps;
@@ -176,6 +176,8 @@ static Mark offset_here(const Walk *walk)
 static void walk_block(Walk *walk, const MachineBlock *block)
 {
     void (*write)(Emitter *, const MachineInst *) = walk->writes_text ? walk->emission->print : walk->emission->encode;
+    if (walk->writes_intel)
+        write = walk->emission->print_intel;
     unsigned listed = walk->has_landing_pads ? MACHINE_IS_CALL | MACHINE_MAY_UNWIND : 0;
     if (walk->describer)
         describe_block(walk->describer, walk->emitter.block);
@@ -327,8 +329,9 @@ static ExceptionTable *collect_exceptions(const Walk *walk, Arena *arena)
     return exception_table_finish(&walk->actions, sites, walk->calls.count, arena);
 }
 
-CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Arena *arena)
+CompiledFunction *emit_function(MachineFunction *function, const CodegenOptions *options, Arena *arena)
 {
+    bool writes_text = options->writes_text;
     const Func *fn = function->fn;
     const Emission *emission = function->target->emission;
     uint32_t attributes = fn->signature->attributes;
@@ -338,6 +341,7 @@ CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Are
                  .arena = function->arena,
                  .emission = emission,
                  .writes_text = writes_text,
+                 .writes_intel = writes_text && options->prefers_intel_syntax && emission->print_intel,
                  .has_unwind_entry = unwinds,
                  .alignment = is_small ? emission->instruction_alignment : emission->function_alignment,
                  .next_label = function->blocks.count,
@@ -348,7 +352,11 @@ CompiledFunction *emit_function(MachineFunction *function, bool writes_text, Are
         walk.block_marks[b] = (Mark){b == ENTRY_BLOCK ? 0 : UINT32_MAX, 0};
     buffer_reserve(&walk.emitter.out, (size_t)fn->inst_count * (writes_text ? 24 : 4));
     VECTOR_RESERVE(walk.arena, walk.gaps, function->order.count + 1);
+    if (walk.writes_intel)
+        buffer_text(&walk.emitter.out, INTEL_SYNTAX);
     walk_function(&walk);
+    if (walk.writes_intel)
+        buffer_text(&walk.emitter.out, ATT_SYNTAX);
 
     CompiledFunction *result = NEW(arena, CompiledFunction);
     result->global = fn->global;

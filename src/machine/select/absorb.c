@@ -59,6 +59,8 @@ Value select_tail_call(const Selector *selector)
     bool is_allowed =
         insts[call].detail == TAIL_MAY || (insts[call].detail == TAIL_NONE && !selector->frame_may_escape);
     is_allowed &= !(insts[call].signature->attributes & FUNCTION_RETURNS_TWICE);
+    if (is_allowed && insts[call].signature->convention == CONVENTION_GHC) /* Its programs do nothing but jump. */
+        return returns_results_of(selector, exit, call) ? call : 0;
     is_allowed &= !global_requests(selector->fn->global)->forbids_tail_calls;
     is_allowed &= selector->optimizes || insts[call].signature->convention == CONVENTION_TAIL;
     return is_allowed && returns_results_of(selector, exit, call) ? call : 0;

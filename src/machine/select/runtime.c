@@ -98,5 +98,7 @@ uint64_t select_frame_depth(const Selector *selector)
 bool select_wants_frame_pointer(const Selector *selector)
 {
     unsigned wish = selector->fn->properties.frame_pointer;
+    if (selector->fn->signature->convention == CONVENTION_GHC) /* It may pass an argument in that register. */
+        return false;
     return wish == FRAME_POINTER_ALL || (wish == FRAME_POINTER_NON_LEAF && selector->function->has_calls);
 }

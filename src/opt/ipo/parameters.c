@@ -203,7 +203,8 @@ bool rewrite_parameters(Turn *turn)
     Func *fn = turn->fn;
     FunctionSummary *summary = turn_summary(turn);
     const Signature *old = fn->signature;
-    if (!summary->may_change_signature || !function_is_exact(fn) || func_has_must_tail_call(fn))
+    if (!summary->may_change_signature || !function_is_exact(fn) || func_has_must_tail_call(fn) ||
+        old->convention == CONVENTION_GHC) /* It has only so many registers, and no stack. */
         return false;
     Arena *scratch = turn->context->scratch;
     uint32_t room = old->count * MAX_PROMOTED_PARTS + 1;

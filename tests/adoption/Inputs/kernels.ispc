@@ -22,13 +22,13 @@ export uniform float waves(uniform float out[], uniform const int order[], unifo
     return reduce_max(greatest);
 }
 
-export uniform int64 select_odd(uniform int out[], uniform const int in[], uniform int count) {
+export uniform int64 select_odd(uniform int out[], uniform const int values[], uniform int count) {
     uniform int size = 0;
     int64 sum = 0;
     foreach (i = 0 ... count) {
-        sum += (unsigned int8)saturating_add((unsigned int8)in[i], (unsigned int8)230) + (int)round((double)in[i] / 3);
-        if (in[i] & 1)
-            size += packed_store_active(&out[size], in[i]);
+        sum += (unsigned int8)saturating_add((unsigned int8)values[i], (unsigned int8)230) + (int)round((double)values[i] / 3);
+        if (values[i] & 1)
+            size += packed_store_active(&out[size], values[i]);
     }
     return reduce_add(sum) * 10000 + size;
 }

@@ -40,6 +40,8 @@ void a64_prepare_arguments(Selector *selector)
             selector->values[func_param(i)].note =
                 (incoming_address(selector, &selection->parameters.items[i]).address.item + 1) & 0x3fffffff;
     }
+    if (signature->convention == CONVENTION_GHC)
+        selection->demanded_registers |= A64_BIT(A64_BASE_POINTER);
     const RegSet *clobbers = clobbers_of(selector, signature);
     selector->function->callee_saved.words[0] = (~clobbers->words[0] & ~A64_BIT(0)) | A64_BIT(X30);
     A64Function *facts = &selection->facts;
@@ -196,7 +198,7 @@ void a64_select_call(Selector *selector, Value v)
     MachineInst *call = emit_call(selector, v, &arguments, false, count);
     call->clobbers = clobbers_of(selector, inst->signature);
     call->variant = inst->signature->attributes & FUNCTION_RETURNS_TWICE ? A64_RETURNS_TWICE : 0;
-    if (inst->signature->convention == CONVENTION_PRESERVE_NONE)
+    if (inst->signature->convention == CONVENTION_PRESERVE_NONE || inst->signature->convention == CONVENTION_GHC)
         a64_selection_of(selector)->demanded_registers |= A64_BIT(A64_BASE_POINTER);
     else if (inst->op == OP_INVOKE) /* The unwinder restores only what the usual convention preserves. */
         call->clobbers = a64_call_clobbers(selector, CONVENTION_C);

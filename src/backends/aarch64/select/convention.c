@@ -35,6 +35,7 @@ const RegSet *a64_call_clobbers(const Selector *selector, unsigned convention)
     case CONVENTION_COLD:
     case CONVENTION_TAIL: return &usual;
     case CONVENTION_PRESERVE_MOST: return &preserve_most;
+    case CONVENTION_GHC:
     case CONVENTION_PRESERVE_NONE: return &preserve_none;
     case CONVENTION_PRESERVE_ALL: return &preserve_all;
     case CONVENTION_AARCH64_VECTOR: return &vector;
@@ -49,6 +50,7 @@ typedef struct Placer {
     A64Arguments arguments;
     uint32_t predicate_count;
     uint32_t extra_count; /* The registers of preserve_none that are taken, besides x0 to x7. */
+    uint32_t ghc_counts[4];
 } Placer;
 
 static uint32_t reserve_stack(Placer *placer, uint64_t size, uint32_t alignment)
@@ -124,6 +126,18 @@ static Reg preserve_none_register(Placer *placer, const Parameter *part)
     return placer->extra_count < HIGH_COUNT + COUNT_OF(last) ? last[placer->extra_count++ - HIGH_COUNT] : 0;
 }
 
+/* Words, floats, doubles and vectors each have a few registers of their own, and nothing goes on the stack. */
+static Reg ghc_register(Placer *placer, const Parameter *part)
+{
+    static const uint8_t firsts[] = {X19, V8, V8 + 4, V0 + 4}, counts[] = {10, 4, 4, 2};
+    unsigned size = size_of_part(part), bank = a64_is_integer(part->type) ? 0 : size <= 4 ? 1 : size == 8 ? 2 : 3;
+    if (placer->ghc_counts[bank] == counts[bank] || placer->signature->variadic || part->attributes & PARAM_BYVAL ||
+        type_is_scalable(part->type))
+        func_fail(placer->selector->fn, placer->selector->root,
+                  "the arguments of a ghccc function must fit its registers");
+    return firsts[bank] + placer->ghc_counts[bank]++;
+}
+
 static Reg scalable_register(Placer *placer, uint32_t index)
 {
     bool is_predicate = type_element(placer->signature->params[index].type) == TYPE_I1;
@@ -145,13 +159,15 @@ static uint32_t array_alignment(const Module *module, const Parameter *part)
 A64Arguments a64_place_arguments(const Selector *selector, const Signature *signature)
 {
     const Module *module = selector->fn->module;
-    Placer placer = {
-        selector, signature, {.items = NEW_ARRAY(selector->function->arena, A64Argument, signature->count)}, 0, 0};
+    Placer placer = {selector, signature,
+                     .arguments.items = NEW_ARRAY(selector->function->arena, A64Argument, signature->count)};
     for (uint32_t i = 0, count; i < signature->count; i += MAX(count, 1)) {
         const Parameter *part = &signature->params[i];
         A64Argument *place = &placer.arguments.items[i];
         count = 0;
-        if (part->attributes & PARAM_BYVAL) {
+        if (signature->convention == CONVENTION_GHC) {
+            *place = (A64Argument){ghc_register(&placer, part), 0, size_of_part(part)};
+        } else if (part->attributes & PARAM_BYVAL) {
             uint64_t size = layout_size(module, part->pointee);
             uint32_t alignment = part->alignment ? part->alignment : layout_alignment(module, part->pointee);
             *place = (A64Argument){0, reserve_stack(&placer, size, alignment), (uint32_t)size};

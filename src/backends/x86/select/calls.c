@@ -61,6 +61,8 @@ void x86_prepare_arguments(Selector *selector)
     Results results = place_results(selector, &signature->result.type);
     for (uint32_t i = 0; i < results.count; i++)
         unpreserved |= X86_BIT(results.places[i]);
+    if (signature->convention == CONVENTION_GHC)
+        selection->demanded_registers |= X86_BIT(RBX) | X86_BIT(RBP);
     selector->function->callee_saved.words[0] = ((uint64_t)0xffff << RAX) & ~unpreserved;
 }
 
@@ -245,7 +247,7 @@ void x86_select_call(Selector *selector, Value v)
     Results results = place_results(selector, &inst->type);
     MachineInst *call = emit_call(selector, v, &arguments, false, results.count);
     call->clobbers = x86_call_clobbers(selector, inst->signature->convention);
-    x86_selection_of(selector)->demanded_registers |= call->clobbers->words[0] & X86_BIT(RBX);
+    x86_selection_of(selector)->demanded_registers |= call->clobbers->words[0] & (X86_BIT(RBX) | X86_BIT(RBP));
     select_note_call(selector, call, arguments.stack_size);
     bool has_x87_results = false;
     for (uint32_t i = 0; i < results.count; i++) {

@@ -12,6 +12,7 @@ typedef struct ConventionRules {
     const uint8_t *integer_arguments;
     uint32_t integer_count;
     RegSet clobbers;
+    uint32_t unused_vector_count; /* At either end of xmm0 to xmm7. */
 } ConventionRules;
 
 const uint8_t x86_integer_arguments[6] = {RDI, RSI, RDX, RCX, R8, R9};
@@ -19,12 +20,19 @@ const uint8_t x86_integer_arguments[6] = {RDI, RSI, RDX, RCX, R8, R9};
 static const ConventionRules *rules_of(const Selector *selector, unsigned convention)
 {
     static const uint8_t preserve_none_arguments[] = {R12, R13, R14, R15, RDI, RSI, RDX, RCX, R8, R9, R11, RAX};
-    static const ConventionRules system_v = {x86_integer_arguments, 6, {{SCRATCH_REGISTERS | VECTOR_REGISTERS}}};
-    static const ConventionRules preserve_most = {x86_integer_arguments, 6, {{X86_BIT(R11) | VECTOR_REGISTERS}}};
+    static const ConventionRules system_v = {x86_integer_arguments, 6, {{SCRATCH_REGISTERS | VECTOR_REGISTERS}}, 0};
+    static const ConventionRules preserve_most = {x86_integer_arguments, 6, {{X86_BIT(R11) | VECTOR_REGISTERS}}, 0};
     static const ConventionRules preserve_none = {
         preserve_none_arguments,
         COUNT_OF(preserve_none_arguments),
-        {{SCRATCH_REGISTERS | X86_BIT(RBX) | (uint64_t)15 << R12 | VECTOR_REGISTERS}}};
+        {{SCRATCH_REGISTERS | X86_BIT(RBX) | (uint64_t)15 << R12 | VECTOR_REGISTERS}},
+        0};
+    static const uint8_t ghc_arguments[] = {R13, RBP, R12, RBX, R14, RSI, RDI, R8, R9, R15};
+    static const ConventionRules ghc = {
+        ghc_arguments,
+        COUNT_OF(ghc_arguments),
+        {{SCRATCH_REGISTERS | X86_BIT(RBX) | X86_BIT(RBP) | (uint64_t)15 << R12 | VECTOR_REGISTERS}},
+        1};
     switch (convention) {
     case CONVENTION_C:
     case CONVENTION_FAST:
@@ -33,6 +41,7 @@ static const ConventionRules *rules_of(const Selector *selector, unsigned conven
     case CONVENTION_X86_64_SYSV: return &system_v;
     case CONVENTION_PRESERVE_MOST: return &preserve_most;
     case CONVENTION_PRESERVE_NONE: return &preserve_none;
+    case CONVENTION_GHC: return &ghc;
     default: func_fail(selector->fn, selector->root, "calling convention %u is not supported on x86-64", convention);
     }
 }
@@ -78,9 +87,10 @@ X86Arguments x86_place_arguments(const Selector *selector, const Signature *sign
         } else if (parameter->attributes & PARAM_NEST) {
             place->reg = R10;
         } else if (!x86_is_integer(parameter->type)) {
-            if (parameter->type != TYPE_F80 && arguments.vector_count < VECTOR_ARGUMENT_COUNT &&
+            if (parameter->type != TYPE_F80 &&
+                arguments.vector_count < VECTOR_ARGUMENT_COUNT - 2 * rules->unused_vector_count &&
                 (size <= 16 || !signature->variadic))
-                place->reg = XMM0 + arguments.vector_count++;
+                place->reg = XMM0 + rules->unused_vector_count + arguments.vector_count++;
             else
                 place_on_stack(selector, &arguments, place, 1U << log2_ceiling(size), 1U << log2_ceiling(size));
         } else if (starts_pair(parameter) && arguments.integer_count + 2 > rules->integer_count) {
@@ -92,6 +102,8 @@ X86Arguments x86_place_arguments(const Selector *selector, const Signature *sign
             place_on_stack(selector, &arguments, place, 8, 8);
         }
     }
+    if (signature->convention == CONVENTION_GHC && (arguments.stack_size || signature->variadic))
+        func_fail(selector->fn, selector->root, "the arguments of a ghccc function must fit its registers");
     return arguments;
 }
 

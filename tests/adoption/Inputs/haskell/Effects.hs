@@ -5,7 +5,7 @@ import Control.Monad
 import Data.Array.ST
 import Data.Array.Unboxed
 import Data.IORef
-import Foreign
+import Foreign hiding (newArray, void)
 import Foreign.C.Types
 import GHC.Conc
 

@@ -1,5 +1,5 @@
-/* Writes every form of every row of the x86 table twice: as assembly text, and as the bytes that weft encodes. */
-#include "backends/x86/encode.h"
+/* Writes every form of every row of the x86 table three times: as text in either syntax, and as the bytes that weft encodes. */
+#include "backends/x86/print.h"
 
 #include <stdio.h>
 
@@ -31,15 +31,21 @@ static const Shape shapes[] = {
 static const uint8_t register_sets[][4] = {{1, 2, 3, 5}, {6, 7, 5, 3}, {9, 2, 14, 3}, {3, 13, 7, 12}, {15, 8, 12, 10}};
 static const int64_t immediates[] = {1, 127, -128, 0x12345, -0x76543210};
 
-static FILE *text, *bytes;
+static FILE *text, *intel, *bytes;
 static Arena arena;
 
-static void write_both(const MachineInst *inst)
+static void write_line(FILE *file, const MachineInst *inst, void (*print)(Buffer *, const MachineInst *, const char *))
 {
     Buffer line = {.arena = &arena};
-    x86_print(&line, inst, "symbol");
+    print(&line, inst, "symbol");
     /* The prefix keeps llvm-mc from exchanging operands for a shorter form. */
-    fprintf(text, "%s%.*s\n", line.bytes[0] == 'v' && !x86_is_evex(inst) ? "{vex3} " : "", (int)line.size, line.bytes);
+    fprintf(file, "%s%.*s\n", line.bytes[0] == 'v' && !x86_is_evex(inst) ? "{vex3} " : "", (int)line.size, line.bytes);
+}
+
+static void write_all(const MachineInst *inst)
+{
+    write_line(text, inst, x86_print);
+    write_line(intel, inst, x86_print_intel);
     uint8_t code[X86_CODE_ROOM];
     X86Encoding encoding = x86_encode(inst, code);
     for (unsigned i = 0; i < encoding.size; i++)
@@ -132,7 +138,7 @@ static unsigned write_form(unsigned opcode, unsigned size, unsigned flags, bool 
             if (fill(inst, &shapes[shape], variation, is_evex ? count * 7 + 1 : 0)) {
                 if (is_evex)
                     decorate(inst, count);
-                write_both(inst);
+                write_all(inst);
                 count++;
             }
         }
@@ -142,8 +148,10 @@ static unsigned write_form(unsigned opcode, unsigned size, unsigned flags, bool 
 
 int main(int argument_count, char **arguments)
 {
-    if (argument_count != 3 || !(text = fopen(arguments[1], "w")) || !(bytes = fopen(arguments[2], "w")))
+    if (argument_count != 4 || !(text = fopen(arguments[1], "w")) || !(bytes = fopen(arguments[2], "w")) ||
+        !(intel = fopen(arguments[3], "w")))
         return 2;
+    fputs(".intel_syntax noprefix\n", intel);
     for (unsigned opcode = MACHINE_FIRST_TARGET_OPCODE; opcode < X86_OPCODE_COUNT; opcode++) {
         const X86Row *row = &x86_rows[opcode];
         if (row->traits & X86_TRAIT_PSEUDO)
@@ -165,5 +173,5 @@ int main(int argument_count, char **arguments)
         }
     }
     arena_free(&arena);
-    return fclose(text) || fclose(bytes);
+    return fclose(text) || fclose(intel) || fclose(bytes);
 }
