@@ -63,6 +63,12 @@ def check_same(claim, first, second):
     return check(f"{claim} ({len(different)} of {len(first)} files differ)", not different)
 
 
+def take_hit_count(cache):
+    statistics = dict(line.split("\t") for line in run("ccache", "--print-stats", **cache).splitlines())
+    run("ccache", "--zero-stats", **cache)
+    return int(statistics["direct_cache_hit"]) + int(statistics["preprocessed_cache_hit"])
+
+
 def build_through_cache_and_server(stages, weft, expected):
     cache = {"CCACHE_DIR": str(stages.scratch / "cache"), "CCACHE_CONFIGPATH": os.devnull}
     stages.configure(weft, "-DCMAKE_C_COMPILER_LAUNCHER=ccache")
@@ -70,12 +76,11 @@ def build_through_cache_and_server(stages, weft, expected):
         remote = stages.build(CCACHE_PREFIX="distcc", **cache, **server.environment)
         served = server.compiled_count()
     run("cmake", "--build", stages.tree, "--target", "clean")
-    run("ccache", "--zero-stats", **cache)
+    repeated = take_hit_count(cache)  # The generators share sources.
     cached = stages.build(**cache)
-    statistics = dict(line.split("\t") for line in run("ccache", "--print-stats", **cache).splitlines())
-    hits = int(statistics["direct_cache_hit"]) + int(statistics["preprocessed_cache_hit"])
+    hits = take_hit_count(cache)
     count = len(remote) - 1
-    return remote, [check(f"distccd compiled {served} of {count} objects", served == count),
+    return remote, [check(f"distccd compiled {served} of {count - repeated} objects", served == count - repeated),
                     check_same("the second build equals the first", expected, remote),
                     check(f"ccache gave back {hits} of {count} objects", hits == count),
                     check_same("the build from the cache equals the second", remote, cached)]
