@@ -18,8 +18,9 @@ else()
   set(CMAKE_UNITY_BUILD OFF) # Static names repeat from file to file.
 endif()
 
-# Constants are folded with the host's arithmetic, which must stay exact whatever flags come from outside.
-if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_C_FLAGS MATCHES "fast|math")
+# Constants are folded with the host's arithmetic, which must stay exact whatever flags come from outside. clang
+# would also fuse that of prices, where gcc does not.
+if(NOT PROJECT_IS_TOP_LEVEL OR CMAKE_C_FLAGS MATCHES "fast|math" OR CMAKE_C_COMPILER_ID MATCHES "Clang")
   add_compile_options(-fno-fast-math -ffp-contract=off)
 endif()
 
