@@ -2,7 +2,9 @@
  * status and a diagnostic. */
 #include "driver/api.h"
 
+#include "driver/modes.h"
 #include "driver/observe.h"
+#include "driver/option_texts.h"
 
 #include <stdlib.h>
 
@@ -43,10 +45,38 @@ WeftStatus api_report(WeftContext *context, WeftModule *module, const Failure *f
     }
 }
 
+void *api_out_of_memory(WeftContext *context)
+{
+    if (context)
+        keep_diagnostic(context, &(Failure){.kind = FAILURE_OUT_OF_MEMORY, .message = "out of memory"}, NULL);
+    return NULL;
+}
+
+void api_require_bytes(const void *bytes, size_t size)
+{
+    if (size && !bytes)
+        fail_usage("the bytes are null");
+}
+
 static WeftStatus attempt(void (*work)(void *), Call *call)
 {
+    if (!call->context)
+        return WEFT_OUT_OF_MEMORY;
     Failure failure;
-    return run_trapped(work, call, &failure) ? WEFT_OK : api_report(call->context, call->module, &failure);
+    HostModes modes = modes_reset();
+    bool is_done = run_trapped(work, call, &failure);
+    modes_restore(&modes);
+    return is_done ? WEFT_OK : api_report(call->context, call->module, &failure);
+}
+
+/* For a null module, the diagnostic remains that of the call that did not make it. */
+static WeftStatus attempt_on(WeftModule *module, void (*work)(void *), Call *call)
+{
+    if (!module)
+        return WEFT_BAD_CALL;
+    call->context = module->context;
+    call->module = module;
+    return attempt(work, call);
 }
 
 const char *weft_version(void)
@@ -67,13 +97,30 @@ void weft_context_destroy(WeftContext *context)
     if (!context)
         return;
     arena_free(&context->arena);
+    arena_free(&context->next_arena);
     free(context->errors);
     free(context);
+}
+
+/* Leaves at least as much room as it copies, so that setting an option has a constant cost on average. */
+static void drop_old_texts(WeftContext *context)
+{
+    enum { LEAST_ROOM = 256 };
+    Options options = context->options;
+    arena_reserve(&context->next_arena, options_copy_texts(&options, &context->next_arena) + LEAST_ROOM);
+    context->options = options;
+    SWAP(context->arena, context->next_arena);
+    arena_free(&context->next_arena);
+    context->end_of_room = context->arena.end;
 }
 
 static void set_option(void *argument)
 {
     Call *call = argument;
+    if (!call->name)
+        fail_usage("an option needs a name");
+    if (call->context->arena.end != call->context->end_of_room)
+        drop_old_texts(call->context);
     options_set(&call->context->options, &call->context->arena, call->name, call->value);
 }
 
@@ -84,38 +131,45 @@ WeftStatus weft_set_option(WeftContext *context, const char *name, const char *v
 
 void weft_set_logger(WeftContext *context, WeftLogger *logger, void *user)
 {
+    if (!context)
+        return;
     context->logger = logger;
     context->logger_user = user;
 }
 
 void weft_set_includer(WeftContext *context, WeftIncluder *includer, void *user)
 {
+    if (!context)
+        return;
     context->options.hlsl.includer = includer;
     context->options.hlsl.includer_user = user;
 }
 
 const char *weft_error(const WeftContext *context)
 {
+    if (!context)
+        return "weft: error: out of memory\n";
     return context->errors ? context->errors : context->error;
 }
 
-WeftModule *api_new_module(WeftContext *context)
+void api_new_module(WeftContext *context, WeftModule **result)
 {
-    WeftModule *module = calloc(1, sizeof *module);
+    WeftModule *module = *result = calloc(1, sizeof *module);
     if (!module)
         fail_out_of_memory();
     module->context = context;
     module->compilation.options = context->options;
     module->compilation.log = context->logger;
     module->compilation.log_user = context->logger_user;
-    return module;
+    options_copy_texts(&module->compilation.options, &module->compilation.arena);
 }
 
 static void read_module(void *argument)
 {
     Call *call = argument;
-    call->module = api_new_module(call->context);
-    compilation_read(&call->module->compilation, call->name, call->bytes, call->size);
+    api_require_bytes(call->bytes, call->size);
+    api_new_module(call->context, &call->module);
+    compilation_read(&call->module->compilation, call->name ? call->name : "module", call->bytes, call->size);
 }
 
 WeftStatus weft_module_read(WeftContext *context, const char *name, const void *bytes, size_t size, WeftModule **module)
@@ -175,13 +229,14 @@ static void link_input(void *argument)
         fail_usage("unknown kind of linking %u", (unsigned)call->linking);
     if (call->module->is_optimized)
         fail_usage("modules and libraries are linked before the module is optimized");
-    compilation_link(&call->module->compilation, call->name, call->bytes, call->size, call->linking == WEFT_LINK_ALL);
+    api_require_bytes(call->bytes, call->size);
+    compilation_link(&call->module->compilation, call->name ? call->name : "module", call->bytes, call->size,
+                     call->linking == WEFT_LINK_ALL);
 }
 
 WeftStatus weft_module_link(WeftModule *module, const char *name, const void *bytes, size_t size, WeftLinking linking)
 {
-    return attempt(link_input,
-                   &(Call){module->context, module, .name = name, .bytes = bytes, .size = size, .linking = linking});
+    return attempt_on(module, link_input, &(Call){.name = name, .bytes = bytes, .size = size, .linking = linking});
 }
 
 static void optimize(void *argument)
@@ -193,24 +248,23 @@ static void optimize(void *argument)
 
 WeftStatus weft_module_optimize(WeftModule *module)
 {
-    return attempt(optimize, &(Call){module->context, .module = module});
+    return attempt_on(module, optimize, &(Call){0});
 }
 
 const char *weft_module_remarks(const WeftModule *module, size_t *size)
 {
-    const Buffer *remarks = &module->compilation.remarks;
-    *size = remarks->size;
-    return remarks->size ? (const char *)remarks->bytes : "";
+    *size = module ? module->compilation.remarks.size : 0;
+    return *size ? (const char *)module->compilation.remarks.bytes : "";
 }
 
 const char *weft_module_triple(const WeftModule *module)
 {
-    return module->compilation.module->triple;
+    return module ? module->compilation.module->triple : "";
 }
 
 int weft_module_needs_assembler(const WeftModule *module)
 {
-    return !module->is_spent && compilation_needs_assembler(&module->compilation);
+    return module && !module->is_spent && compilation_needs_assembler(&module->compilation);
 }
 
 static void emit(void *argument)
@@ -233,8 +287,8 @@ static void emit(void *argument)
 
 WeftStatus weft_module_emit(WeftModule *module, WeftFormat format, const void **bytes, size_t *size)
 {
-    Call call = {module->context, module, .format = format};
-    WeftStatus status = attempt(emit, &call);
+    Call call = {.format = format};
+    WeftStatus status = attempt_on(module, emit, &call);
     *bytes = call.bytes;
     *size = call.size;
     return status;
@@ -244,13 +298,16 @@ static void bind(void *argument)
 {
     Call *call = argument;
     Compilation *compilation = api_unspent(call->module);
+    if (!call->name)
+        fail_usage("a binding needs a description");
+    api_require_bytes(call->memory, call->size);
     VECTOR_PUSH(&compilation->arena, compilation->bindings,
                 binding_parse(&compilation->arena, call->name, call->memory, call->size));
 }
 
 WeftStatus weft_module_bind(WeftModule *module, const char *description, void *bytes, size_t size)
 {
-    return attempt(bind, &(Call){module->context, module, .name = description, .memory = bytes, .size = size});
+    return attempt_on(module, bind, &(Call){.name = description, .memory = bytes, .size = size});
 }
 
 static void dispatch(void *argument)
@@ -263,5 +320,5 @@ static void dispatch(void *argument)
 
 WeftStatus weft_module_dispatch(WeftModule *module, unsigned x, unsigned y, unsigned z)
 {
-    return attempt(dispatch, &(Call){module->context, module, .groups = {x, y, z}});
+    return attempt_on(module, dispatch, &(Call){.groups = {x, y, z}});
 }

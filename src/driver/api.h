@@ -4,7 +4,8 @@
 #include "weft/weft.h"
 
 struct WeftContext {
-    Arena arena;
+    Arena arena, next_arena; /* The texts of the options move to the latter when the former is full. */
+    const char *end_of_room; /* That of `arena` until then. */
     Options options;
     WeftLogger *logger;
     void *logger_user;
@@ -20,6 +21,9 @@ struct WeftModule {
 
 /* Keeps the diagnostic of a call that has failed, and spends its module, which may be null. */
 WeftStatus api_report(WeftContext *context, WeftModule *module, const Failure *failure);
+/* For a function that has no memory for what it creates. The context may be null. Returns null. */
+void *api_out_of_memory(WeftContext *context);
 /* These fail to the trap. A new module has only its options and its logger. */
-WeftModule *api_new_module(WeftContext *context);
+void api_new_module(WeftContext *context, WeftModule **result);
 Compilation *api_unspent(WeftModule *module);
+void api_require_bytes(const void *bytes, size_t size);

@@ -1,6 +1,7 @@
 /* driver/api_jit.c: the public functions of the JIT. */
 #include "driver/api.h"
 #include "driver/for_jit.h"
+#include "driver/modes.h"
 #include "jit/jit.h"
 
 #include <stdlib.h>
@@ -23,15 +24,17 @@ typedef struct JitCall {
 
 static WeftStatus attempt(void (*work)(void *), JitCall *call)
 {
+    if (!call->jit)
+        return WEFT_OUT_OF_MEMORY;
     Failure failure;
     return run_trapped(work, call, &failure) ? WEFT_OK : api_report(call->jit->context, call->module, &failure);
 }
 
 WeftJit *weft_jit_create(WeftContext *context)
 {
-    WeftJit *jit = calloc(1, sizeof *jit);
+    WeftJit *jit = context ? calloc(1, sizeof *jit) : NULL;
     if (!jit)
-        return NULL;
+        return api_out_of_memory(context);
     const char *setting = getenv("WEFT_PERF_MAP");
     jit->context = context;
     jit->jit.tells_profiler = context->options.writes_perf_map || (setting && !strcmp(setting, "1"));
@@ -71,12 +74,15 @@ static void add(void *argument)
         call->bytes = object.bytes;
         call->size = object.size;
     }
+    api_require_bytes(call->bytes, call->size);
     call->code = jit_add(&call->jit->jit, call->bytes, call->size);
 }
 
 static WeftStatus attempt_to_add(JitCall *call, WeftCode **code)
 {
+    HostModes modes = modes_reset();
     WeftStatus status = attempt(add, call);
+    modes_restore(&modes);
     if (code)
         *code = (WeftCode *)call->code;
     return status;
@@ -84,7 +90,9 @@ static WeftStatus attempt_to_add(JitCall *call, WeftCode **code)
 
 WeftStatus weft_jit_add(WeftJit *jit, WeftModule *module, WeftCode **code)
 {
-    return attempt_to_add(&(JitCall){jit, .module = module}, code);
+    if (!module && code)
+        *code = NULL;
+    return module ? attempt_to_add(&(JitCall){jit, .module = module}, code) : WEFT_BAD_CALL;
 }
 
 WeftStatus weft_jit_add_object(WeftJit *jit, const void *bytes, size_t size, WeftCode **code)
@@ -115,5 +123,6 @@ void weft_jit_remove(WeftJit *jit, WeftCode *code)
 
 void weft_jit_set_allocator(WeftJit *jit, WeftAllocator *allocator, void *user)
 {
-    jit->jit.allocator = (ImageAllocator){allocator, user};
+    if (jit)
+        jit->jit.allocator = (ImageAllocator){allocator, user};
 }

@@ -1,8 +1,10 @@
 /* driver/options.c: the names of the options, and the values that each takes. */
 #include "driver/options.h"
 
+#include "base/buffer.h"
 #include "base/parallel.h"
 #include "driver/backends.h"
+#include "driver/option_texts.h"
 #include "driver/pass_list.h"
 #include "driver/remarks.h"
 #include "driver/target_choice.h"
@@ -137,14 +139,19 @@ bool list_next(const char **list, const char **item, size_t *length)
     return true;
 }
 
-bool list_has(const char *list, const char *item)
+static bool list_has_span(const char *list, const char *item, size_t item_length)
 {
     const char *entry;
     for (size_t length; list_next(&list, &entry, &length);) {
-        if (strncmp(entry, item, length) == 0 && !item[length])
+        if (length == item_length && memcmp(entry, item, length) == 0)
             return true;
     }
     return false;
+}
+
+bool list_has(const char *list, const char *item)
+{
+    return list_has_span(list, item, strlen(item));
 }
 
 bool options_set_level(Options *options, char level)
@@ -224,6 +231,22 @@ static const char *required(const char *name, const char *value)
     return value;
 }
 
+/* An item that comes again moves to the end, so that a list does not grow by being given again. */
+static const char *joined_lists(Arena *arena, const char *earlier, const char *later)
+{
+    Buffer joined = {.arena = arena};
+    buffer_reserve(&joined, strlen(earlier) + strlen(later) + 2);
+    const char *item;
+    for (size_t length; list_next(&earlier, &item, &length);) {
+        if (!list_has_span(later, item, length)) {
+            buffer_append(&joined, item, length);
+            buffer_byte(&joined, ',');
+        }
+    }
+    buffer_append(&joined, later, strlen(later) + 1);
+    return (const char *)joined.bytes;
+}
+
 static void set_field(Options *options, Arena *arena, const OptionRow *row, const char *value)
 {
     void *field = (char *)options + row->offset;
@@ -238,7 +261,8 @@ static void set_field(Options *options, Arena *arena, const OptionRow *row, cons
     }
     if (row->kind == REPEATED) {
         const TextList **list = (const TextList **)field;
-        *list = arena_copy(arena, &(TextList){arena_string(arena, value, strlen(value)), *list}, sizeof **list);
+        *list = *value ? arena_copy(arena, &(TextList){arena_string(arena, value, strlen(value)), *list}, sizeof **list)
+                       : NULL;
         return;
     }
     if (row->kind == STAGE_LIST)
@@ -249,9 +273,37 @@ static void set_field(Options *options, Arena *arena, const OptionRow *row, cons
     if (!*value)
         *text = NULL;
     else if ((row->kind == LIST || row->kind == STAGE_LIST) && *text)
-        *text = arena_format(arena, "%s,%s", *text, value);
+        *text = joined_lists(arena, *text, value);
     else
         *text = arena_string(arena, value, strlen(value));
+}
+
+static size_t copy_text(const char **text, Arena *arena)
+{
+    size_t size = *text ? strlen(*text) + 1 : 0;
+    *text = size ? arena_copy(arena, *text, size) : NULL;
+    return size;
+}
+
+size_t options_copy_texts(Options *options, Arena *arena)
+{
+    size_t size = copy_text(&options->passes, arena);
+    size += copy_text(&options->skipped_passes, arena);
+    size += copy_text(&options->preserved_globals, arena);
+    for (const OptionRow *row = option_rows; row < option_rows + COUNT_OF(option_rows); row++) {
+        void *field = (char *)options + row->offset;
+        if (row->kind == REPEATED) {
+            for (const TextList **link = (const TextList **)field; *link;) {
+                TextList *copy = arena_copy(arena, *link, sizeof *copy);
+                size += sizeof *copy + copy_text(&copy->text, arena);
+                *link = copy;
+                link = &copy->earlier;
+            }
+        } else if (row->kind != SWITCH && row->kind != NUMBER && row->kind != CHOICE) {
+            size += copy_text((const char **)field, arena);
+        }
+    }
+    return size;
 }
 
 static _Noreturn void refuse_name(const char *name, const char *value)

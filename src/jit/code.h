@@ -14,7 +14,9 @@ struct Code {
     Structors constructors, destructors;
     DebuggerEntry debugger_entry; /* Its object is null until it is announced. */
     void *frames;                 /* Null unless the unwinder knows of them. */
-    bool is_linked, is_removed, may_defer;
+    bool is_linked, has_started, has_finished, may_defer, has_thread_destructors;
+    bool has_lost_names, is_removed; /* The latter waits while constructors or destructors run. */
+    Code *next_to_remove;
 
     Code *next, *previous;
     VECTOR(Code *) needs;            /* The others that it refers to. */
@@ -28,3 +30,10 @@ struct Code {
 
 void code_append(Jit *jit, Code *code);
 void code_unlink(Jit *jit, const Code *code);
+/* Completes the removals that have been asked for, unless a constructor or a destructor is running. */
+void settle_removals(Jit *jit);
+
+/* shared_statics.c. The first comes once the code is linked, before it runs. */
+void statics_note(Code *code);
+/* For code that is about to go with the rest of this visit. Returns whether other code has to need it from now on. */
+bool statics_keep(const Jit *jit, Code *code);

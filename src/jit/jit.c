@@ -1,5 +1,6 @@
 /* jit/jit.c: adds code and names to a JIT, and takes them out again. */
 #include "jit/code.h"
+#include "jit/thread_destructors.h"
 
 #include <stdlib.h>
 
@@ -69,6 +70,8 @@ static void load(void *argument)
 
 static void free_code(Code *code)
 {
+    if (code->is_linked && code->has_thread_destructors)
+        thread_destructors_forget(code->image.handle);
     thread_storage_destroy(code->thread_storage);
     image_unmap(&code->image);
     arena_free(&code->arena);
@@ -92,6 +95,7 @@ Code *jit_add(Jit *jit, const void *object, size_t size)
         Definition *definition = &code->definitions[code->definition_count++];
         *definition = (Definition){.name = elf_symbol_name(elf, i),
                                    .code = code,
+                                   .owner = code,
                                    .symbol = i,
                                    .yields = symbol_yields(&elf->symbols[i]),
                                    .place = &code->image.links[i].own};
@@ -103,6 +107,17 @@ Code *jit_add(Jit *jit, const void *object, size_t size)
 
 /* Removal. */
 
+static void finish(Jit *jit, Code *code)
+{
+    code->has_finished = true;
+    jit->running_structors++;
+    if (code->has_thread_destructors)
+        thread_destructors_run(code->image.handle);
+    if (code->may_defer)
+        structors_finish(&code->image);
+    jit->running_structors--;
+}
+
 /* The destructors of all run before any is unmapped, since they may call each other. */
 static void end_list(Jit *jit, Code *list)
 {
@@ -111,9 +126,9 @@ static void end_list(Jit *jit, Code *list)
         for (uint32_t i = 0; code->is_linked && i < code->needs.count; i++)
             code->needs.items[i]->users--;
     }
-    for (const Code *code = list; code; code = code->next_to_do) {
-        if (code->is_linked && code->may_defer)
-            structors_finish(&code->image);
+    for (Code *code = list; code; code = code->next_to_do) {
+        if (code->is_linked && !code->has_finished)
+            finish(jit, code);
     }
     for (Code *code = list, *next; code; code = next) {
         next = code->next_to_do;
@@ -166,8 +181,9 @@ static void spare(const Jit *jit, Code *start)
     }
 }
 
-/* Counts alone would keep code that refers to itself in a cycle. */
-static void collect_from(Jit *jit, Code *start)
+/* Leaves on the visit what may go. Counts alone would keep code that refers to itself in a cycle. Returns false if it
+ * has to be repeated. */
+static bool find_unneeded(Jit *jit, Code *start)
 {
     jit->visit++;
     list_candidates(jit, start);
@@ -175,6 +191,16 @@ static void collect_from(Jit *jit, Code *start)
         if (code->visit == jit->visit && code->users > code->cursor)
             spare(jit, code);
     }
+    bool is_settled = true;
+    for (Code *code = start; code; code = code->next_to_do)
+        is_settled &= code->visit != jit->visit || !statics_keep(jit, code);
+    return is_settled;
+}
+
+static void collect_from(Jit *jit, Code *start)
+{
+    while (!find_unneeded(jit, start))
+        continue;
     if (start->visit != jit->visit)
         return;
     uint32_t count = 0;
@@ -192,19 +218,40 @@ static void collect_from(Jit *jit, Code *start)
     end_list(jit, list);
 }
 
+void settle_removals(Jit *jit)
+{
+    while (jit->to_remove && !jit->running_structors) {
+        Code *code = jit->to_remove;
+        jit->to_remove = code->next_to_remove;
+        code->is_removed = true;
+        for (uint32_t i = 0; code->is_linked && i < code->needs.count; i++)
+            code->needs.items[i]->remaining_users--;
+        if (!code->remaining_users)
+            collect_from(jit, code);
+    }
+}
+
 void jit_remove(Jit *jit, Code *code)
 {
-    code->is_removed = true;
+    code->has_lost_names = true;
     for (uint32_t i = 0; i < code->definition_count; i++)
         names_remove(&jit->names, &code->definitions[i]);
-    for (uint32_t i = 0; code->is_linked && i < code->needs.count; i++)
-        code->needs.items[i]->remaining_users--;
-    if (!code->remaining_users)
-        collect_from(jit, code);
+    code->next_to_remove = jit->to_remove;
+    jit->to_remove = code;
+    settle_removals(jit);
 }
 
 void jit_release(Jit *jit)
 {
+    for (bool may_have_more = true; may_have_more;) { /* A destructor may link more code. */
+        may_have_more = false;
+        for (Code *code = jit->last; code; code = code->previous) {
+            if (code->is_linked && !code->has_finished) {
+                finish(jit, code);
+                may_have_more = true;
+            }
+        }
+    }
     for (Code *code = jit->last; code; code = code->previous)
         code->next_to_do = code->previous;
     end_list(jit, jit->last);

@@ -3,6 +3,7 @@
  * An object is placed and linked when a lookup first reaches it, so objects may come in any
  * order and refer to each other. What fails to the trap leaves the JIT as it was. */
 #pragma once
+#include "base/vector.h"
 #include "jit/image.h"
 #include "jit/names.h"
 
@@ -14,10 +15,15 @@ typedef struct Jit {
     bool tells_profiler;
 
     Names names;
-    Arena arena;        /* For the host's definitions. */
+    Arena arena;        /* For the host's definitions, and `to_start`. */
     Code *first, *last; /* Of those that are linked, the later come later. */
     uint64_t visit;     /* Numbers the walks over the code. */
     FrameFunction *register_frames, *deregister_frames;
+
+    /* Constructors and destructors may call the JIT in turn. */
+    uint32_t running_structors;
+    VECTOR(Code *) to_start; /* A stack, with a part for each lookup that is under way. */
+    Code *to_remove;
 } Jit;
 
 /* Replaces an earlier definition by the host. */

@@ -1,6 +1,7 @@
 /* jit/link.c: links the code that a lookup reaches, all or nothing, and starts it. */
 #include "jit/code.h"
 #include "jit/process.h"
+#include "jit/thread_destructors.h"
 
 /* The code to link, each after what it needs unless they form a cycle. */
 typedef struct Batch {
@@ -20,6 +21,10 @@ static uint64_t import_symbol(Code *code, const char *name, bool is_weak)
 {
     if (!strcmp(name, THREAD_ADDRESS_FUNCTION))
         return (uintptr_t)thread_variable_address;
+    if (!code->image.allocator.allocate && thread_destructors_replace(name)) {
+        code->has_thread_destructors = true;
+        return (uintptr_t)thread_destructors_add;
+    }
     bool is_thread_local = !strncmp(name, THREAD_VARIABLE_PREFIX, strlen(THREAD_VARIABLE_PREFIX));
     name += is_thread_local ? strlen(THREAD_VARIABLE_PREFIX) : 0;
     void *address = is_thread_local ? import_thread_variable(code, name)
@@ -33,12 +38,21 @@ static uint64_t import_symbol(Code *code, const char *name, bool is_weak)
 
 static const uint64_t *use_definition(const Jit *jit, Code *code, const Definition *definition)
 {
-    Code *owner = definition->code;
+    Code *owner = definition->owner;
     if (owner && owner != code && owner->noted != jit->visit) {
         VECTOR_PUSH(&code->arena, code->needs, owner);
         owner->noted = jit->visit;
     }
     return definition->place;
+}
+
+/* A static linker would choose the largest, but the one that counts here may be in use. */
+static void require_room_in(const Definition *definition, const ElfView *elf, const Elf64_Sym *common)
+{
+    const ElfView *other = definition->code ? &definition->code->image.elf : NULL;
+    if (other && other->symbols[definition->symbol].st_size < common->st_size)
+        fail_at(0, "the common variable '%s' has %llu bytes in %s, but fewer in %s", definition->name,
+                (unsigned long long)common->st_size, elf_source_name(elf), elf_source_name(other));
 }
 
 /* Gives each symbol its address, and finds the code that has them. */
@@ -55,6 +69,8 @@ static void resolve(Jit *jit, Code *code)
             continue;
         const char *name = elf_symbol_name(elf, i);
         const Definition *definition = names_find(&jit->names, name);
+        if (definition && symbol->st_shndx == SHN_COMMON)
+            require_room_in(definition, elf, symbol);
         link->source = definition ? use_definition(jit, code, definition) : NULL;
         if (definition || is_defined)
             continue;
@@ -69,12 +85,13 @@ static void resolve(Jit *jit, Code *code)
 
 static Code *enter(Batch *batch, Code *code, Code *parent)
 {
-    if (code->is_linked || code->visit == batch->visit)
+    if (code->has_started || code->visit == batch->visit)
         return parent;
     code->visit = batch->visit;
     code->parent = parent;
     code->cursor = 0;
-    resolve(batch->jit, code);
+    if (!code->is_linked) /* Otherwise a constructor is looking up what comes later in its own batch. */
+        resolve(batch->jit, code);
     return code;
 }
 
@@ -85,9 +102,12 @@ static void gather(Batch *batch, Code *root)
             code = enter(batch, code->needs.items[code->cursor++], code);
             continue;
         }
-        code->next_to_do = NULL;
-        *batch->end = code;
-        batch->end = &code->next_to_do;
+        VECTOR_PUSH(&batch->jit->arena, batch->jit->to_start, code);
+        if (!code->is_linked) {
+            code->next_to_do = NULL;
+            *batch->end = code;
+            batch->end = &code->next_to_do;
+        }
         code = code->parent;
     }
 }
@@ -139,6 +159,7 @@ static bool commit(Jit *jit, Code *code)
          definition++) {
         if (definition->yields) {
             definition->place = &code->image.links[definition->symbol].address;
+            definition->owner = names_find(&jit->names, definition->name)->owner;
             names_note_use(&jit->names, definition);
         }
     }
@@ -146,11 +167,13 @@ static bool commit(Jit *jit, Code *code)
         return true;
     register_frames(jit, code);
     debugger_announce(&code->image, &code->debugger_entry);
+    statics_note(code);
     code->may_defer |= code->destructors.count != 0;
     return structors_defer(&code->image, code->destructors);
 }
 
-static void link_batch(const Batch *batch)
+/* Returns as commit does. */
+static bool link_batch(const Batch *batch)
 {
     for (Code *code = batch->first; code; code = code->next_to_do) {
         image_place(&code->image);
@@ -170,24 +193,42 @@ static void link_batch(const Batch *batch)
     bool is_complete = true;
     for (Code *code = batch->first; code; code = code->next_to_do)
         is_complete &= commit(batch->jit, code);
-    for (const Code *code = batch->first; code; code = code->next_to_do) {
+    return is_complete;
+}
+
+static void run_constructors(Jit *jit, uint32_t first)
+{
+    jit->running_structors++;
+    for (uint32_t place = first, end = jit->to_start.count; place < end; place++) {
+        Code *code = jit->to_start.items[place];
+        if (code->has_started)
+            continue;
+        code->has_started = true;
         for (uint32_t i = 0; i < code->constructors.count; i++)
             ((void (*)(void))code->constructors.items[i])();
     }
-    if (!is_complete)
-        fail_out_of_memory();
+    jit->running_structors--;
+    jit->to_start.count = first;
 }
 
 void *jit_lookup(Jit *jit, const char *name)
 {
     Batch batch = {jit, ++jit->visit, NULL, &batch.first};
+    uint32_t first_to_start = jit->to_start.count = jit->running_structors ? jit->to_start.count : 0;
     const Definition *definition = name ? names_find(&jit->names, name) : NULL;
     if (name && !definition)
         fail_at(0, "nothing in the JIT defines '%s'", name);
     if (definition && definition->code)
         gather(&batch, definition->code);
-    for (Code *code = name ? NULL : jit->first; code; code = code->next)
-        gather(&batch, code);
-    link_batch(&batch);
-    return definition ? (void *)(uintptr_t)*definition->place : NULL;
+    for (Code *code = name ? NULL : jit->first; code; code = code->next) {
+        if (!code->has_lost_names)
+            gather(&batch, code);
+    }
+    bool is_complete = link_batch(&batch);
+    void *address = definition ? (void *)(uintptr_t)*definition->place : NULL;
+    run_constructors(jit, first_to_start);
+    settle_removals(jit);
+    if (!is_complete)
+        fail_out_of_memory();
+    return address;
 }

@@ -12,7 +12,9 @@ typedef struct Definition {
     uint32_t symbol;       /* In the code's object. */
     bool yields;           /* To any other of its name. */
     const uint64_t *place; /* Holds what it stands for: its own address, or the one that it has yielded to. */
+    Code *owner;           /* Whose address that is. Null for the host. */
     uint64_t hosts_address;
+    bool may_construct; /* It is the guard of a C++ object, which its code may construct in the owner's memory. */
 
     uint32_t hash;
     struct Definition *next_in_bucket;  /* Only the one that counts is in a bucket. */

@@ -11,6 +11,7 @@
 typedef struct ThreadBlock {
     ThreadStorage *storage;
     struct ThreadBlock *next, **link;
+    unsigned reprieves;
 } ThreadBlock;
 
 struct ThreadStorage {
@@ -33,6 +34,15 @@ static void free_block(void *argument)
     free(block);
 }
 
+/* The destructors of other keys may still use the variables. Sanitizers take the last of POSIX's four rounds. */
+static void end_block(void *argument)
+{
+    enum { MOST_REPRIEVES = 2 };
+    ThreadBlock *block = argument;
+    if (block->reprieves++ == MOST_REPRIEVES || pthread_setspecific(block->storage->key, block))
+        free_block(block);
+}
+
 static ThreadBlock *add_block(ThreadStorage *storage)
 {
     ThreadBlock *block = aligned_alloc(storage->alignment, storage->size);
@@ -45,7 +55,7 @@ static ThreadBlock *add_block(ThreadStorage *storage)
             memcpy((char *)block + variable->offset, variable->contents, variable->size);
     }
     pthread_mutex_lock(&storage->lock);
-    *block = (ThreadBlock){storage, storage->blocks, &storage->blocks};
+    *block = (ThreadBlock){storage, storage->blocks, &storage->blocks, 0};
     if (block->next)
         block->next->link = &block->next;
     storage->blocks = block;
@@ -91,7 +101,7 @@ ThreadStorage *thread_storage_create(const Image *image, Arena *arena)
         storage->variables = (ThreadVariable *)image_section(image, i);
         storage->count = image->elf.sections[i].sh_size / sizeof(ThreadVariable);
         lay_out_block(storage);
-        if (pthread_key_create(&storage->key, free_block))
+        if (pthread_key_create(&storage->key, end_block))
             fail_at(0, "too many modules with thread-local variables are loaded");
         pthread_mutex_init(&storage->lock, NULL);
         return storage;

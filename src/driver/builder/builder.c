@@ -1,6 +1,7 @@
 /* driver/builder/builder.c: begins and finishes a builder, checks its handles, and words its faults. */
 #include "driver/builder/builder.h"
 
+#include "driver/modes.h"
 #include "llvm/read.h"
 
 #include <stdio.h>
@@ -60,7 +61,7 @@ uint32_t builder_try(WeftBuilder *builder, const char *caller, Action *action, c
 
 static uint32_t begin(WeftBuilder *builder, const Order *order)
 {
-    builder->module = api_new_module(builder->context);
+    api_new_module(builder->context, &builder->module);
     Compilation *compilation = &builder->module->compilation;
     builder->options = compilation_begin(compilation, order->text ? order->text : "module");
     Module *module = compilation->module;
@@ -75,9 +76,10 @@ static uint32_t begin(WeftBuilder *builder, const Order *order)
 
 WeftBuilder *weft_builder_create(WeftContext *context, const char *name)
 {
-    WeftBuilder *builder = calloc(1, sizeof *builder);
-    if (builder)
-        builder->context = context;
+    WeftBuilder *builder = context ? calloc(1, sizeof *builder) : NULL;
+    if (!builder)
+        return api_out_of_memory(context);
+    builder->context = context;
     TRY(begin, .text = name);
     return builder;
 }
@@ -110,8 +112,10 @@ WeftStatus weft_builder_finish(WeftBuilder *builder, WeftModule **module)
         *module = NULL;
     if (!builder)
         return WEFT_OUT_OF_MEMORY;
+    HostModes modes = modes_reset();
     if (module)
         TRY(finish, 0);
+    modes_restore(&modes);
     WeftStatus status =
         builder->has_failed ? api_report(builder->context, builder->module, &builder->failure) : WEFT_OK;
     if (builder->importer)

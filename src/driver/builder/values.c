@@ -1,5 +1,6 @@
 /* driver/builder/values.c: the builder's constants, globals and parameters. */
 #include "driver/builder/builder.h"
+#include "driver/modes.h"
 #include "ir/constant.h"
 
 static WeftValue add_constant_node(WeftBuilder *builder, Constant constant)
@@ -49,7 +50,10 @@ static uint32_t make_float(WeftBuilder *builder, const Order *order)
 
 WeftValue weft_const_float(WeftBuilder *builder, WeftType type, double number)
 {
-    return TRY(make_float, .type = type, .real = number);
+    HostModes modes = modes_reset();
+    WeftValue value = TRY(make_float, .type = type, .real = number);
+    modes_restore(&modes);
+    return value;
 }
 
 static uint32_t make_poison(WeftBuilder *builder, const Order *order)
