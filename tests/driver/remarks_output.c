@@ -36,7 +36,7 @@
 // RUN: test ! -e new.o
 // UNWRITABLE: no/folder.yaml: error: cannot write the output
 // RUN: not %weft in.bc -pass-remarks-format=bitstream 2>&1 | FileCheck %s --check-prefix=FORMAT
-// FORMAT: error: -pass-remarks-format takes yaml, not 'bitstream'
+// FORMAT: error: -pass-remarks-format is supported only as yaml, not 'bitstream'
 
 //      CHECK:--- !Passed
 // CHECK-NEXT:Pass:            loop-vectorize
