@@ -9,7 +9,8 @@
  *         fputs(weft_error(context), stderr);
  *
  * A context, with all that is made from it, belongs to one thread at a time; different contexts share nothing. The
- * library never prints and never exits. Later releases add to the enumerations only at their ends. */
+ * library never prints and never exits, and no callback may throw or longjmp through it. A null object from a call that
+ * has failed may be passed on: that call fails too. Later releases add to the enumerations only at their ends. */
 #ifndef WEFT_WEFT_H
 #define WEFT_WEFT_H
 #include <stddef.h>
@@ -43,7 +44,8 @@ WeftContext *weft_context_create(void);
 void weft_context_destroy(WeftContext *context);
 
 /* Sets an option for the modules that are begun from now on. Names and values are the command line's, as
- * docs/command-line.md lists them: ("O", "3"), ("mcpu", "x86-64-v3"), ("j", "4"). A null value turns a switch on. */
+ * docs/command-line.md lists them: ("O", "3"), ("mcpu", "x86-64-v3"), ("j", "4"). A null value turns a switch on.
+ * An option that holds a list, such as "mattr", adds to it; an empty value clears it. */
 WeftStatus weft_set_option(WeftContext *context, const char *name, const char *value);
 
 /* Receives, in whole lines and on the calling thread, warnings, remarks and what options such as "time-passes" report.
@@ -137,7 +139,8 @@ WeftStatus weft_jit_add_object(WeftJit *jit, const void *bytes, size_t size, Wef
  * null name does so for all code. After a failure, what was missing may be added and the lookup tried again. */
 WeftStatus weft_jit_lookup(WeftJit *jit, const char *name, void **address);
 
-/* Its names go at once. Its destructors run and its memory is freed as soon as no other code refers to it. */
+/* Its names go at once. Its destructors run and its memory is freed as soon as no other code refers to it, or
+ * shares a C++ object that it has constructed. */
 void weft_jit_remove(WeftJit *jit, WeftCode *code);
 
 /* For a host that keeps code in memory of its own. When code that is added from now on is linked, `allocator` is asked
@@ -161,7 +164,7 @@ enum { WEFT_HALF = 9, WEFT_BFLOAT, WEFT_FLOAT, WEFT_DOUBLE, WEFT_FP128, WEFT_X86
 /* clang-format off */
 typedef enum WeftOp {
     /* For weft_build_binary: arithmetic, then the predicates of icmp and of fcmp. */
-    WEFT_ADD = 1, WEFT_SUB, WEFT_MUL, WEFT_UDIV, WEFT_SDIV, WEFT_UREM, WEFT_SREM, WEFT_SHL, WEFT_LSHR, WEFT_ASHR,
+    WEFT_ADD = 64, WEFT_SUB, WEFT_MUL, WEFT_UDIV, WEFT_SDIV, WEFT_UREM, WEFT_SREM, WEFT_SHL, WEFT_LSHR, WEFT_ASHR,
     WEFT_AND, WEFT_OR, WEFT_XOR, WEFT_FADD, WEFT_FSUB, WEFT_FMUL, WEFT_FDIV, WEFT_FREM,
     WEFT_EQ, WEFT_NE, WEFT_UGT, WEFT_UGE, WEFT_ULT, WEFT_ULE, WEFT_SGT, WEFT_SGE, WEFT_SLT, WEFT_SLE,
     WEFT_FOEQ, WEFT_FOGT, WEFT_FOGE, WEFT_FOLT, WEFT_FOLE, WEFT_FONE, WEFT_FORD,
@@ -176,8 +179,10 @@ typedef enum WeftOp {
 
 /* Begins a module for the option "mtriple", or else for the host. Null if memory runs out. */
 WeftBuilder *weft_builder_create(WeftContext *context, const char *name);
-/* Verifies the module, and destroys the builder in any case. With a null `module` it only does the latter. */
+/* Verifies the module, and destroys the builder in any case. */
 WeftStatus weft_builder_finish(WeftBuilder *builder, WeftModule **module);
+/* For one that will not be finished. */
+void weft_builder_destroy(WeftBuilder *builder);
 
 WeftType weft_type_int(WeftBuilder *builder, unsigned bits);
 WeftType weft_type_pointer(WeftBuilder *builder, unsigned address_space);

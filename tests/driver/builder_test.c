@@ -19,7 +19,7 @@ static int set_up(void **state)
 static int tear_down(void **state)
 {
     (void)state;
-    weft_builder_finish(b, NULL);
+    weft_builder_destroy(b);
     end_session(&session);
     return 0;
 }
@@ -329,7 +329,7 @@ static WeftValue build_at_random(void)
     WeftValue x = three[0], y = three[1], z = three[2];
     switch (below(17)) {
     case 0: return weft_build_unary(b, WEFT_FNEG + below(2), x);
-    case 1: return weft_build_binary(b, WEFT_ADD + below(WEFT_FUNE), x, x);
+    case 1: return weft_build_binary(b, WEFT_ADD + below(WEFT_FUNE - WEFT_ADD + 1), x, x);
     case 2: return weft_build_cast(b, WEFT_TRUNC + below(13), x, type);
     case 3: return weft_build_select(b, x, y, z);
     case 4: return weft_build_extract(b, x, y);

@@ -113,21 +113,26 @@ WeftStatus weft_builder_finish(WeftBuilder *builder, WeftModule **module)
     if (!builder)
         return WEFT_OUT_OF_MEMORY;
     HostModes modes = modes_reset();
-    if (module)
-        TRY(finish, 0);
+    TRY(finish, 0);
     modes_restore(&modes);
     WeftStatus status =
         builder->has_failed ? api_report(builder->context, builder->module, &builder->failure) : WEFT_OK;
+    if (module && !status)
+        SWAP(*module, builder->module);
+    weft_builder_destroy(builder);
+    return status;
+}
+
+void weft_builder_destroy(WeftBuilder *builder)
+{
+    if (!builder)
+        return;
     if (builder->importer)
         arena_free(&builder->importer->temporary);
     func_release(&builder->numbers);
-    if (module && !status)
-        *module = builder->module;
-    else
-        weft_module_destroy(builder->module);
+    weft_module_destroy(builder->module);
     arena_free(&builder->arena);
     free(builder);
-    return status;
 }
 
 uint32_t builder_add_node(WeftBuilder *builder, Node node)
