@@ -12,7 +12,8 @@ nodes = [*re.findall(r"^(!\d+) =", text, re.M), "!{}"]
 commands = [["-O0"], ["-O2", "-S"], ["opt", "-S"], ["opt"]]
 for seed in range(int(sys.argv[4]) if len(sys.argv) > 4 else 48):
     choices = random.Random(seed)
-    scratch.write_text(re.sub(r"(?<=[ {(])!\d+", lambda m: choices.choice(nodes) if choices.random() < 0.08 else m[0], text))
+    scratch.write_text(re.sub(r"(?<=[ {(])!\d+",
+                              lambda old: choices.choice(nodes) if choices.random() < 0.08 else old[0], text))
     result = subprocess.run([weft, *commands[seed % len(commands)], scratch, "-o", scratch.with_suffix(".out")],
                             capture_output=True, text=True, errors="replace", timeout=60)
     if result.returncode:
