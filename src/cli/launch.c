@@ -56,11 +56,14 @@ static ExitStatus load_all(const Request *request, WeftContext *context, WeftJit
 }
 
 /* Nothing is freed: exit handlers, other threads and the buffers of streams may use the program to the very end. */
-static _Noreturn void call_entry(const Launch *launch, void *address)
+static _Noreturn void call_entry(const Launch *launch, WeftJit *jit, void *address)
 {
+    static WeftJit *volatile running; /* So that a leak checker still reaches it. */
+    running = jit;
+    (void)running;
     Entry *entry;
     memcpy((void *)&entry, (const void *)&address, sizeof entry);
-    Words arguments = {0};
+    static Words arguments;
     for (int i = 0; i < launch->argument_count; i++)
         words_add(&arguments, !i && launch->name ? launch->name : launch->arguments[i]);
     exit(entry(launch->argument_count, arguments.items, environ));
@@ -82,7 +85,7 @@ ExitStatus launch_program(const Request *request, WeftContext *context)
         if (!status)
             status = weft_jit_lookup(jit, request->launch.entry, &entry);
         if (!status)
-            call_entry(&request->launch, entry);
+            call_entry(&request->launch, jit, entry);
         report_failure(context, status);
         result = STATUS_BAD_INPUT;
     }
