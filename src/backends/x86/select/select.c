@@ -205,11 +205,23 @@ static void align_for_wide_spills(Selector *selector)
         selection->facts.stack_alignment = MAX(selection->facts.stack_alignment, counts[X86_CLASS_ZMM] ? 64U : 32U);
 }
 
+/* Code such as a kernel's must leave those registers alone, and weft has no other place for floats. */
+static void refuse_vector_registers(const Func *fn)
+{
+    for (Value v = 1; v < fn->inst_count; v++) {
+        const Inst *inst = &fn->insts[v];
+        if (inst->uses && (inst->type == TYPE_F32 || inst->type == TYPE_F64 || type_is_vector(inst->type)))
+            func_fail(fn, 0, "floats and vectors need SSE2, which is turned off");
+    }
+}
+
 static void end_function(Selector *selector)
 {
     MachineFunction *function = selector->function;
     X86Selection *selection = x86_selection_of(selector);
     X86Function *facts = &selection->facts;
+    if (!x86_has(selector, X86_FEATURE_SSE2))
+        refuse_vector_registers(selector->fn);
     x86_receive_arguments(selector);
     x86_define_distant_globals(selector);
     x86_finish_dynamic_allocas(function);
