@@ -1,6 +1,7 @@
 /* backends/aarch64/emit.c: relocations, jumps between blocks and padding, as bytes and as text. */
 #include "backends/aarch64/encode.h"
 #include "backends/aarch64/marks.h"
+#include "machine/emission/slots.h"
 
 #include <elf.h>
 
@@ -123,6 +124,14 @@ static void print(Emitter *emitter, const MachineInst *inst)
     Buffer *out = &emitter->out;
     if (inst->opcode == A64_ASSEMBLY) {
         a64_print_assembly(emitter, inst);
+        return;
+    }
+    /* GNU as turns a local symbol into its section plus an offset, which GNU ld leaves out of the GOT's entry. */
+    if (inst->address.kind == ADDRESS_GLOBAL && inst->address.modifier == A64_GOT &&
+        global_is_local(inst->address.global) && inst->address.global->kind != GLOBAL_IFUNC) {
+        MachineInst *direct = machine_copy_inst(emitter->function, inst);
+        direct->address.modifier = 0;
+        print_line(out, direct, emit_slot_name(emitter, &direct->address));
         return;
     }
     const char *symbol = goes_to_block(inst) ? emit_block_name(emitter, emit_branch_target(emitter, inst))

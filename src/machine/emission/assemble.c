@@ -1,6 +1,7 @@
 /* machine/emission/assemble.c: puts the compiled functions, their tables and the module's data into one object. */
 #include "machine/emission/compiled.h"
 #include "machine/emission/entries.h"
+#include "machine/emission/slots.h"
 #include "object/debug/debug.h"
 #include "object/dwarf.h"
 #include "object/globals.h"
@@ -12,7 +13,7 @@ typedef struct Assembler {
     ModuleObject output;
     UnwindTable unwind;
     DebugWriter *debug; /* May be null. */
-    Symbol **slots;     /* By global: a word that holds its address, for exception tables. */
+    Symbol **slots;     /* By global: a word that holds its address. */
     VECTOR(const Global *) slotted;
     Symbol **starts; /* By global: a local symbol at the start of a function's code. */
 
@@ -46,7 +47,7 @@ static Symbol *slot_for(Assembler *assembler, const Global *global)
 {
     Symbol **slot = &assembler->slots[global->index];
     if (!*slot) {
-        *slot = object_new_symbol(assembler->object, ".Lslot.", global->name);
+        *slot = object_new_symbol(assembler->object, SLOT_PREFIX, global->name);
         VECTOR_PUSH(assembler->object->arena, assembler->slotted, global);
     }
     return *slot;
@@ -117,6 +118,8 @@ static void write_exception_table(Assembler *assembler, Symbol *symbol)
 
 static Symbol *fixup_target(Assembler *assembler, const Fixup *fixup)
 {
+    if (fixup->is_of_slot)
+        return slot_for(assembler, fixup->global);
     if (fixup->kind == ADDRESS_GLOBAL)
         return module_object_symbol(&assembler->output, fixup->global);
     bool is_pool = fixup->kind == ADDRESS_POOL;

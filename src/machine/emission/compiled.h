@@ -19,6 +19,7 @@ typedef struct Fixup {
     uint32_t item;
     const Global *global;
     int64_t addend;
+    bool is_of_slot; /* Of the word that holds the global's address. */
 } Fixup;
 
 typedef struct PlacedLabel {

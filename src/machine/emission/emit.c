@@ -3,6 +3,7 @@
 #include "machine/emission/exceptions.h"
 #include "machine/emission/frame_state.h"
 #include "machine/emission/relax.h"
+#include "machine/emission/slots.h"
 #include "machine/layout/graph.h"
 #include "object/globals.h"
 #include "object/text.h"
@@ -62,7 +63,7 @@ void emit_fixup(Emitter *emitter, size_t offset, uint32_t type, const MachineAdd
     Walk *walk = (Walk *)emitter;
     bool is_global = address->kind == ADDRESS_GLOBAL;
     MarkedFixup marked = {{(uint32_t)offset, type, address->kind, !address->modifier, is_global ? 0 : address->item,
-                           is_global ? address->global : NULL, address->displacement + addend},
+                           is_global ? address->global : NULL, address->displacement + addend, false},
                           walk->gaps.count};
     while (marked.gaps_before && walk->gaps.items[marked.gaps_before - 1].offset > offset)
         marked.gaps_before--;
@@ -93,6 +94,15 @@ const char *emit_symbol_name(Emitter *emitter, const MachineAddress *address)
     const Global *global = address->global;
     bool uses_alias = !address->modifier && global_has_local_alias(fn->module, global);
     text_name(&name, uses_alias ? LOCAL_ALIAS_PREFIX : global_symbol_prefix(global), global->name, global->position);
+    return terminated(&name);
+}
+
+const char *emit_slot_name(Emitter *emitter, const MachineAddress *address)
+{
+    Buffer name = {.arena = emitter->function->arena};
+    emit_fixup(emitter, 0, 0, address, 0);
+    VECTOR_LAST(((Walk *)emitter)->fixups).fixup.is_of_slot = true;
+    text_name(&name, SLOT_PREFIX, address->global->name, address->global->position);
     return terminated(&name);
 }
 

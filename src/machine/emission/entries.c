@@ -40,7 +40,10 @@ Symbol *define_function(ModuleObject *output, const Emission *emission, const Co
         object_align(output->object, function->alignment);
         if (global->prefix)
             write_data(output, global->prefix);
-        write_no_ops(output->object, emission, no_op_count);
+        /* C++ takes an odd pointer to a member function for a virtual one. */
+        bool would_be_odd =
+            !global->prefix && global->alignment > 1 && no_op_count * emission->instruction_alignment % 2;
+        write_no_ops(output->object, emission, no_op_count + would_be_odd);
     }
     Symbol *symbol = module_object_define(output, global, has_prefix ? 1 : function->alignment);
     if (global->prologue)
