@@ -223,8 +223,6 @@ static bool settle_passes(Parser *parser)
     const Words *flagged = &parser->flagged_passes;
     if (request->tool == TOOL_OPT)
         request->optimizes = parser->level || parser->passes || flagged->count || parser->strips_debug;
-    if (request->tool == TOOL_OPT && !request->optimizes) /* So that variables are kept. */
-        return pass_option(parser->context, "O", "0");
     if (request->tool == TOOL_OPT && !request->optimizes) /* Only at that level are variables kept for debuggers. */
         return pass_option(parser->context, "O", "0");
     if (!flagged->count && !parser->strips_debug)

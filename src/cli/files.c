@@ -68,11 +68,35 @@ static bool write_and_close(int descriptor, const void *data, size_t size)
     return close(descriptor) == 0 && is_written;
 }
 
-/* A device or a pipe must stay what it is. */
-static bool is_stream(const char *path)
+/* Finds the name that a chain of links ends in, which need not exist. Returns false if the chain is too long, or if it
+ * passes through /proc, whose links stand for open files rather than names. */
+static bool follow_links(const char *path, char target[PATH_MAX])
+{
+    enum { MAX_LINKS = 40 }; /* As in Linux. */
+    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
+        return false;
+    struct stat status, in_proc;
+    for (int count = 0; lstat(target, &status) == 0 && S_ISLNK(status.st_mode); count++) {
+        char next[PATH_MAX];
+        ssize_t length = readlink(target, next, sizeof next);
+        if (length <= 0 || count == MAX_LINKS ||
+            (lstat("/proc/self", &in_proc) == 0 && in_proc.st_dev == status.st_dev))
+            return false;
+        const char *slash = *next == '/' ? NULL : strrchr(target, '/');
+        size_t kept = slash ? (size_t)(slash + 1 - target) : 0;
+        if (kept + (size_t)length >= PATH_MAX)
+            return false;
+        memcpy(target + kept, next, (size_t)length);
+        target[kept + (size_t)length] = 0;
+    }
+    return true;
+}
+
+/* A device, a pipe or an open file, as behind /dev/stdout, must stay what it is. */
+static bool find_replaceable_file(const char *path, char target[PATH_MAX])
 {
     struct stat status;
-    return strcmp(path, "-") == 0 || (stat(path, &status) == 0 && !S_ISREG(status.st_mode));
+    return strcmp(path, "-") != 0 && (stat(path, &status) || S_ISREG(status.st_mode)) && follow_links(path, target);
 }
 
 static bool write_stream(const OutputFile *file)
@@ -80,33 +104,30 @@ static bool write_stream(const OutputFile *file)
     if (strcmp(file->path, "-") == 0)
         return write_all(STDOUT_FILENO, file->data, file->size) ||
                report_system_error("<stdout>", "cannot write the output");
-    return write_and_close(open(file->path, O_WRONLY), file->data, file->size) ||
+    return write_and_close(open(file->path, O_WRONLY | O_TRUNC), file->data, file->size) ||
            report_system_error(file->path, "cannot write the output");
 }
 
 /* A finished file beside the one that it will replace. */
 typedef struct Replacement {
     const OutputFile *file;
-    const char *target;
-    char resolved[PATH_MAX], temporary[PATH_MAX + 16];
+    char target[PATH_MAX], temporary[PATH_MAX + 16];
     bool is_created;
 } Replacement;
 
 static bool prepare_replacement(Replacement *replacement)
 {
-    const char *path = replacement->file->path;
+    const char *path = replacement->target;
     mode_t mask = umask(0), mode = 0666 & ~mask;
     umask(mask);
     struct stat older;
     if (stat(path, &older) == 0) {
-        if (access(path, W_OK) || !realpath(path, replacement->resolved))
+        if (access(path, W_OK))
             return false;
         mode = older.st_mode & 0777;
-        path = replacement->resolved;
     } else if (errno == ENAMETOOLONG) {
         return false;
     }
-    replacement->target = path;
     const char *slash = strrchr(path, '/');
     (void)snprintf(replacement->temporary, sizeof replacement->temporary, "%.*s.weft-XXXXXX",
                    slash ? (int)(slash + 1 - path) : 0, path);
@@ -143,10 +164,10 @@ bool write_files(const OutputFile *files, size_t count)
     size_t replaced_count = 0;
     bool succeeded = replacements || report_system_error("weft", "cannot write the output");
     for (size_t i = 0; i < count && replacements && succeeded; i++) {
-        if (is_stream(files[i].path))
-            succeeded = write_stream(&files[i]);
-        else
+        if (find_replaceable_file(files[i].path, replacements[replaced_count].target))
             replacements[replaced_count++].file = &files[i];
+        else
+            succeeded = write_stream(&files[i]);
     }
     succeeded = succeeded && replace_files(replacements, replaced_count);
     free(replacements);
