@@ -99,7 +99,7 @@ static const char *const front_end_sanitizers[] = {
 
 /* The driver adds these itself, and they change nothing that a program can see. */
 static const char *const idle_llvm_options[] = {
-    "-treat-scalable-fixed-error-as-warning", "-machine-sink-split=0", "-x86-asm-syntax=att", "-x86-align-branch*",
+    "-treat-scalable-fixed-error-as-warning", "-machine-sink-split=0", "-x86-align-branch*",
     "-x86-branches-within-32B-boundaries", "-x86-pad-max-prefix-size=*", "-aarch64-enable-global-merge=*",
     "-enable-constraint-elimination*", NULL};
 /* clang-format on */
@@ -208,14 +208,12 @@ static void translate(Plan *plan, const char *flag, const char *value)
     }
 }
 
-static bool translate_llvm_option(Plan *plan, const char *option)
+static void translate_llvm_option(Plan *plan, const char *option)
 {
-    /* Inline assembly names its own dialect in the IR. */
-    if (match(option, "-x86-asm-syntax=intel"))
-        return plan->destination.format != WEFT_ASSEMBLY || refuse("-masm=intel with -S", "");
-    if (!match_any(option, idle_llvm_options))
+    /* The syntax matters only to text: inline assembly names its own dialect in the IR. */
+    bool is_unseen = match(option, "-x86-asm-syntax=*") && plan->destination.format != WEFT_ASSEMBLY;
+    if (!is_unseen && !match_any(option, idle_llvm_options))
         words_add(&plan->options, option);
-    return true;
 }
 
 bool plan_choose_options(Plan *plan, const Words *job, const Words *mllvm_options)
@@ -226,14 +224,14 @@ bool plan_choose_options(Plan *plan, const Words *job, const Words *mllvm_option
         words_add(&plan->options, defaults[i]);
     const char *flag, *value;
     for (size_t place = 1; next_flag(job, &place, &flag, &value);) {
-        if (!check_flag(flag, value) || (match(flag, "-mllvm") && !translate_llvm_option(plan, value)))
+        if (!check_flag(flag, value))
             return false;
+        if (match(flag, "-mllvm"))
+            translate_llvm_option(plan, value);
         translate(plan, flag, value);
     }
-    for (size_t i = 0; i < mllvm_options->count; i++) {
-        if (!translate_llvm_option(plan, mllvm_options->items[i]))
-            return false;
-    }
+    for (size_t i = 0; i < mllvm_options->count; i++)
+        translate_llvm_option(plan, mllvm_options->items[i]);
     return true;
 }
 
