@@ -93,7 +93,7 @@ int main()
 // GDB: continue
 // CHECK: outer::Both::weight (this=) at classes.cpp:46
 // GDB: print *this
-// CHECK: = {<outer::Left> = {<outer::Base> = {{.*}} base = 7{{.*}} left = 8{{.*}} <outer::Right> = {{.*}} right = 9{{.*}}negative = -3, static half = 0.5, {{.*}}secret = 100
+// CHECK: = {<outer::Left> = {<outer::Base> = {{.*}} base = 7{{.*}} left = 8{{.*}} <outer::Right> = {{.*}} right = 9{{.*}}negative = -3, static half = 0.5, static shared = 55, {{.*}}secret = 100
 // GDB: print shared
 // CHECK: = 55
 // GDB: sharedlibrary libc.so

@@ -182,6 +182,14 @@ static void describe_name(Unit *unit, Entry *entry, unsigned tag, const DebugNod
     entry_end(unit);
 }
 
+/* A class adopts its static members and methods in the order of their declarations, which debuggers show. */
+static bool waits_for_class(Unit *unit, const DebugNode *node)
+{
+    const DebugNode *scope = debug_node(node, FIELD_SCOPE);
+    return node->kind != DEBUG_COMPOSITE_TYPE && debug_kind(scope) == DEBUG_COMPOSITE_TYPE &&
+           !entry_for(unit, scope)->is_described;
+}
+
 void describe_queued_nodes(Unit *unit)
 {
     for (uint32_t i = 0; i < unit->queued.count; i++) {
@@ -189,6 +197,10 @@ void describe_queued_nodes(Unit *unit)
         Entry *entry = entry_for(unit, node);
         if (entry->is_described) /* A function's, which came with its code. */
             continue;
+        if (!entry->parent && waits_for_class(unit, node)) {
+            VECTOR_PUSH(unit->arena, unit->queued, node);
+            continue;
+        }
         if (!entry->parent)
             entry_adopt(parent_for(unit, node), entry);
         switch (node->kind) {
