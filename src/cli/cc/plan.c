@@ -101,7 +101,8 @@ static const char *const front_end_sanitizers[] = {
 static const char *const idle_llvm_options[] = {
     "-treat-scalable-fixed-error-as-warning", "-machine-sink-split=0", "-x86-align-branch*",
     "-x86-branches-within-32B-boundaries", "-x86-pad-max-prefix-size=*", "-aarch64-enable-global-merge=*",
-    "-enable-constraint-elimination*", NULL};
+    "-enable-constraint-elimination*", "-enable-machine-outliner*", "-generate-arange-section", "-generate-type-units",
+    "-crash-diagnostics-dir=*", "-sample-profile-use-profi", NULL};
 /* clang-format on */
 
 /* Steps through a job's flags, from place 1. The value is empty for a flag without one. */
