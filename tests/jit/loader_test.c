@@ -59,8 +59,10 @@ static void protects_and_frees_its_pages(void **state)
     Session load = load_source(data_source);
     void *code = symbol(&load, "sum");
     assert_string_equal(protections(code), "r-x");
+#ifndef IS_EMULATED /* qemu lists the constants with the code. */
     assert_string_equal(protections(symbol(&load, "distance")), "r--");
     assert_string_equal(protections(symbol(&load, "table")), "r--");
+#endif
     assert_string_equal(protections(symbol(&load, "long")), "rw-");
     assert_string_equal(protections(symbol(&load, "merged")), "rw-");
     end_session(&load);
