@@ -5,6 +5,13 @@
 #include <stdio.h>
 #include <stdlib.h>
 
+#ifdef WEFT_GUARDED_ARENAS
+#include <sanitizer/asan_interface.h>
+#define FORBID(start, end) ASAN_POISON_MEMORY_REGION(start, (size_t)((end) - (start)))
+#else
+#define FORBID(start, end) ((void)0)
+#endif
+
 struct ArenaChunk {
     ArenaChunk *older;
     size_t size;
@@ -37,6 +44,7 @@ static void start_chunk(Arena *arena, size_t size)
         if (!chunk)
             fail_out_of_memory();
         chunk->size = size;
+        FORBID(chunk->bytes, chunk->bytes + size);
     }
     chunk->older = arena->chunks;
     arena->chunks = chunk;
@@ -51,6 +59,20 @@ void *arena_allocate_in_new_chunk(Arena *arena, size_t size)
     arena->next += size;
     return memory;
 }
+
+#ifdef WEFT_GUARDED_ARENAS
+void *arena_allocate(Arena *arena, size_t size)
+{
+    enum { GAP = 32, MOST_FILLED = 1 << 16 };
+    size_t room = size < SIZE_MAX / 2 ? (size + 7) / 8 * 8 + GAP : size;
+    if (room >= (size_t)(arena->end - arena->next))
+        start_chunk(arena, room);
+    char *memory = arena->next;
+    arena->next += room;
+    ASAN_UNPOISON_MEMORY_REGION(memory, size);
+    return memset(memory, 0xbe, size < MOST_FILLED ? size : MOST_FILLED); /* So that reading it unset goes wrong. */
+}
+#endif
 
 void arena_reserve(Arena *arena, size_t size)
 {
@@ -94,9 +116,12 @@ char *arena_format(Arena *arena, const char *format, ...)
 
 void arena_release(Arena *arena, ArenaMark mark)
 {
+    if (mark.chunk)
+        FORBID(mark.next, arena->chunks == mark.chunk ? arena->next : mark.chunk->bytes + mark.chunk->size);
     while (arena->chunks != mark.chunk) {
         ArenaChunk *chunk = arena->chunks;
         arena->chunks = chunk->older;
+        FORBID(chunk->bytes, chunk->bytes + chunk->size);
         chunk->older = arena->spare;
         arena->spare = chunk;
     }

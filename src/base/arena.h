@@ -22,6 +22,9 @@ typedef struct ArenaMark {
 void *arena_allocate_in_new_chunk(Arena *arena, size_t size);
 
 /* Uninitialized, and aligned to 8 bytes. */
+#ifdef WEFT_GUARDED_ARENAS /* ASan then sees the bounds and the lifetime of each allocation. */
+void *arena_allocate(Arena *arena, size_t size);
+#else
 static inline void *arena_allocate(Arena *arena, size_t size)
 {
     size = (size + 7) & ~(size_t)7;
@@ -31,6 +34,7 @@ static inline void *arena_allocate(Arena *arena, size_t size)
     arena->next += size;
     return memory;
 }
+#endif
 
 static inline void *arena_zeroed(Arena *arena, size_t size)
 {
