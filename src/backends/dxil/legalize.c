@@ -33,13 +33,29 @@ static Value build_opaque_truth(Func *fn)
     return build_compare(&builder, ICMP_EQ, loaded, constant_zero(fn, TYPE_I32));
 }
 
+/* For a subject of several words: switches on the number of the case that it equals. */
+static void number_cases(Builder *builder, Value v)
+{
+    Func *fn = builder->fn;
+    Value chosen = constant_zero(fn, TYPE_I32);
+    for (uint32_t i = 1; i < fn->insts[v].count; i++) {
+        Value number = constant_bits(fn, TYPE_I32, i);
+        Value is_case = build_compare(builder, ICMP_EQ, func_operand(fn, v, 0), func_operand(fn, v, i));
+        chosen = build_select(builder, is_case, number, chosen);
+        func_set_operand(fn, v, i, number);
+    }
+    func_set_operand(fn, v, 0, chosen);
+}
+
 static void widen_switch(Func *fn, Value v)
 {
     uint32_t width = type_width(func_type(fn, func_operand(fn, v, 0)));
-    if (width > 64)
-        dxil_fail_unsupported(fn, v);
     Builder builder = builder_before(fn, v);
     builder.fold = fold_constants;
+    if (width > 64) {
+        number_cases(&builder, v);
+        return;
+    }
     for (uint32_t i = 0; i < fn->insts[v].count; i++)
         func_set_operand(fn, v, i,
                          build_resize(&builder, width > 32 ? TYPE_I64 : TYPE_I32, func_operand(fn, v, i), false));
