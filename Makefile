@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory
 # scripts/install-tools leaves here what Debian does not have.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
-.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu bench lint clean
+.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu fuzz test-planted bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -57,6 +57,18 @@ test-adoption: tools-adoption all
 	@status=0; for script in $$(find tests/adoption -maxdepth 1 -type f -perm -u+x | sort); do \
 	    echo "=== $$script"; WEFT="$(abspath $(BUILD))/weft" $$script || { echo "FAILED $$script"; status=1; }; \
 	done; exit $$status
+
+# The options of tests/random/fuzz.py. SECONDS counts only on the command line, since shells keep a clock by that name.
+FUZZ_OPTIONS = $(if $(filter command,$(origin SECONDS)),--seconds=$(SECONDS)) $(CPU_SECONDS:%=--cpu-seconds=%) \
+    $(GENERATORS:%=--generators=%) $(TARGETS:%=--targets=%) $(LEVELS:%=--levels=%) $(CASES)
+
+fuzz: tools-fuzz all
+	$(BUILD_TARGET) ptx_interpreter dxil_runtime
+	$(PYTHON) tests/random/fuzz.py --weft $(BUILD)/weft --jobs $(JOBS) $(SEED:%=--seed=%) $(FUZZ_OPTIONS)
+
+test-planted: tools-fuzz all
+	$(BUILD_TARGET) ptx_interpreter dxil_runtime
+	$(PYTHON) tests/random/planted.py --weft $(BUILD)/weft --jobs $(JOBS) $(SEED:%=--seed=%)
 
 test-gpu: tools-test all
 	$(BUILD_TARGET) ptx_gpu_runner

@@ -14,6 +14,8 @@ X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,text-O2,weft-opt,llvm-opt
 RARER_X86_CHECKS = "--checks=assembly-O0,clang14-O0,clang19-O2,clang19-text-O2,v4-O0,v4-O2,v4-assembly"
 SMALL_PROGRAMS = ["json", "image", "xxhash"]
 AARCH64_CPUS = "--cpu=aarch64,aarch64-sve2,aarch64-i8mm,aarch64-sve"
+FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon/O2/4", "ir/nvptx/O0/5", "ir/dxil/O2/6",
+              "ir/cpu-shader/Os/7", "tamed-stress/aarch64/O1/1", "stress/hexagon/llc/1", "blocks/jit/O2/1"]
 # Each script's arguments for a full run and for a brief one.
 SCRIPTS = {
     "programs": ("programs/check.py", [X86_CHECKS],
@@ -50,6 +52,7 @@ SCRIPTS = {
     "nvptx-kernels": ("cuda/check.py", [], ["particles", "scan"]),
     "nvptx-threads": ("random/kernels.py", ["--count=30"], ["--count=2"]),
     "nvptx-csmith": ("random/kernels.py", ["--kind=csmith", "--count=4"], ["--kind=csmith", "--count=1"]),
+    "fuzz": ("random/fuzz.py", ["--reduce-seconds=0", *FUZZ_CASES], ["--reduce-seconds=0", *FUZZ_CASES[:2]]),
     "drjit": ("drjit/check.py", [], ["calls-UInt", "packets-Float"]),
     "basic-shaders": ("shaders/check.py", ["basic"], ["scan", "wave"]),
     "shaders": ("shaders/check.py", ["language", "intrinsics", "resources", "threads", "textures"],

@@ -22,6 +22,7 @@ INPUTS = Path(__file__).resolve().parent / "Inputs"
 GPUS = ["sm_75", "sm_90", "sm_100"]
 LEAST_CHECKED_VARIABLES = 10
 RETRY_STRIDE = 1_000_003
+COUNT_STEPS = ["-fsanitize-coverage=bb,trace-pc", "-fno-sanitize-link-runtime"]
 
 
 def new_program(source, workload, seeds, *cflags):
@@ -53,19 +54,24 @@ def csmith_workload(seeds):
     return Workload([Launch("test", (1,), (1,), "@out")], {"out": array("Q", [0])})
 
 
+def csmith_text(folder, seed):
+    # csmith takes the addresses of packed fields, and a GPU faults on a misaligned access.
+    text = harness.run("csmith", "--seed", seed, "--no-argc", "--no-packed-struct", "--max-funcs", 4, "--max-array-dim",
+                       2, cwd=folder)
+    return text.replace('"csmith.h"', '"csmith_kernel.h"').replace("int main (", "int program(")
+
+
 def csmith_program(folder, shim, seeds):
     """Some programs are all but empty, or run for too long: the next of a seeded sequence then takes their place."""
     source = folder / "program.c"
     program = new_program(source, csmith_workload(seeds), seeds, "-I/usr/include/csmith")
     for attempt in count(seeds[0], RETRY_STRIDE):
-        # csmith takes the addresses of packed fields, and a GPU faults on a misaligned access.
-        text = harness.run("csmith", "--seed", attempt, "--no-argc", "--no-packed-struct", "--max-funcs", 4,
-                           "--max-array-dim", 2, cwd=folder)
+        text = csmith_text(folder, attempt)
         if text.count("transparent_crc") < LEAST_CHECKED_VARIABLES:
             continue
-        source.write_text(text.replace('"csmith.h"', '"csmith_kernel.h"').replace("int main (", "int program("))
+        source.write_text(text)
         try:
-            program.run_on_host(shim, "-fsanitize-coverage=bb,trace-pc", "-fno-sanitize-link-runtime")
+            program.run_on_host(shim, *COUNT_STEPS)
             return program
         except harness.Failure as failure:
             if "too many steps" not in str(failure):

@@ -44,16 +44,22 @@ def note_outcomes(source, remarks, is_forced):
         outcomes[name[1], is_forced].append(name in vectorized)
 
 
-def check(options, drivers, kind, seed):
-    program, driver = KINDS[kind]
-    machine, setting = machine_for(options, seed), SETTINGS[seed % len(SETTINGS)]
-    clang = ["clang-22", "-w", *machine.clang_flags, "-ffp-contract=off"]
+def setting_for(kind, cpu, seed):
+    """A level, and the flags that overrule the prices."""
+    setting = SETTINGS[seed % len(SETTINGS)]
     if kind == "histograms" and seed % len(SETTINGS) in (1, 4):
         setting = ["-O2", "-enable-histogram-loop-vectorization"]
-    if "sve" in cpu_for(options, seed) and (len(setting) > 1 or seed % 3 == 0):
+    if "sve" in cpu and (len(setting) > 1 or seed % 3 == 0):
         setting = [*setting, "-scalable-vectorization=on"]
-    if isinstance(machine, machines.Hexagon):  # Its vectors have eight times the lanes.
+    if cpu in machines.HEXAGON_CPUS:  # Its vectors have eight times the lanes.
         setting = [re.sub(r"(?<=width=)\d+", lambda width: str(8 * int(width[0])), flag) for flag in setting]
+    return setting
+
+
+def check(options, drivers, kind, seed):
+    program, driver = KINDS[kind]
+    machine, setting = machine_for(options, seed), setting_for(kind, cpu_for(options, seed), seed)
+    clang = ["clang-22", "-w", *machine.clang_flags, "-ffp-contract=off"]
     flags = [*setting, *harness.VERIFY, "-pass-remarks=loop-vectorize"]
     source = program(seed, LOOPS_PER_FILE, [options.shape]) if options.shape else program(seed, LOOPS_PER_FILE)
     with case_folder(options.keep / f"loops-{kind}-{cpu_for(options, seed)}-{seed}") as folder:

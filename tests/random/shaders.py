@@ -14,19 +14,18 @@ from case import Binding, Case  # noqa: E402
 REGISTERS = ["b0", "t0", "t1", "t2", "u0", "u1", "u2", "u3", "u4", "u5"]
 
 
-def case_of(shader, folder):
+def case_of(shader, source):
     def bindings(wave_size):
         return list(map(Binding, REGISTERS, shader.initial_memory().values(),
                         shader.final_memory(wave_size or 1).values()))
 
-    source = folder / "shader.hlsl"
     source.write_text(shader.text())
     wave_sizes = ((4, 8, 16, 64, 128)[shader.seed // 2 % 5], 32) if shader.has_waves else ()
     return Case(source, bindings, (GROUPS, 1, 1), f"cs_6_{shader.seed % 7}", wave_sizes=wave_sizes)
 
 
 def check_shader(options, shader, folder):
-    shader_runner.check(options, case_of(shader, folder), folder)
+    shader_runner.check(options, case_of(shader, folder / "shader.hlsl"), folder)
 
 
 def reduce(options, shader, folder):

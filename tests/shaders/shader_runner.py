@@ -76,9 +76,9 @@ class Runner:
         run(*command, cwd=self.folder, timeout=TIMEOUT)
         self.compare(files, command)
 
-    def dxil(self, compiler=None):
+    def dxil(self, compiler=None, output_flag="-Fo"):
         container, bitcode, text = (self.folder / f"shader.{suffix}" for suffix in ("dxil", "bc", "ll"))
-        run(*(compiler or [self.weft, "dxc"]), *self.source_flags, "-Fo", container, timeout=TIMEOUT)
+        run(*(compiler or [self.weft, "dxc"]), *self.source_flags, output_flag, container, timeout=TIMEOUT)
         if not compiler and shutil.which("dxv"):
             run("dxv", container)
         bitcode.write_bytes(bitcode_of(container.read_bytes()))

@@ -9,6 +9,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from types import SimpleNamespace
 
 ROOT = Path(__file__).resolve().parents[2]
 VERIFY = ["-verify-each", "-verify-regalloc"]
@@ -27,9 +28,26 @@ class Skip(Exception):
     """The host lacks the hardware for a case."""
 
 
+# The open lists of `recorded`.
+transcripts = []
+
+
+@contextmanager
+def recorded():
+    """Yields a list that gets each command that is run, as its words, its folder and what it wrote as errors."""
+    transcripts.append([])
+    try:
+        yield transcripts[-1]
+    finally:
+        transcripts.pop()
+
+
 def run(*command, cwd=None, timeout=300, env=None, stderr=False):
     """Returns what the command printed, on the stream that is asked for."""
     words = [str(word) for word in command]
+    entry = SimpleNamespace(words=words, cwd=cwd, errors="")
+    for transcript in transcripts:
+        transcript.append(entry)
     try:
         result = subprocess.run(words, cwd=cwd, env=env, stdin=subprocess.DEVNULL, capture_output=True,
                                 timeout=timeout, text=True, errors="backslashreplace")
@@ -37,6 +55,7 @@ def run(*command, cwd=None, timeout=300, env=None, stderr=False):
         raise Timeout(f"still running after {timeout} s: {shlex.join(words)}") from None
     except OSError as error:
         raise Failure(f"cannot run {words[0]}: {error.strerror}") from None
+    entry.errors = result.stderr
     if result.returncode:
         raise Failure(f"status {result.returncode} from: {shlex.join(words)}\n"
                       f"{result.stdout[-1000:]}{result.stderr[:3000]}".strip())

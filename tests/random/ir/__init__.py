@@ -1,0 +1,1 @@
+"""Random LLVM IR, and a model that says what it must compute."""
