@@ -8,6 +8,7 @@ typedef struct CompiledFunction CompiledFunction;
 
 typedef struct CodegenOptions {
     bool writes_text, prefers_intel_syntax;
+    bool has_inline_assembly; /* As codegen_needs_assembler said. */
     SectionOptions sections;
     /* Called after each step ("select", "allocate", "frame", "layout", "emit") to time it, or to print the function
      * with machine/print.h. May be null. */

@@ -24,11 +24,13 @@ Symbol *module_object_symbol(ModuleObject *output, const Global *global)
         [VISIBILITY_DEFAULT] = STV_DEFAULT, [VISIBILITY_HIDDEN] = STV_HIDDEN, [VISIBILITY_PROTECTED] = STV_PROTECTED};
     if (output->symbols[global->index])
         return output->symbols[global->index];
-    Symbol *symbol = object_new_symbol(output->object, global_symbol_prefix(global), global->name);
+    Object *object = output->object;
+    const char *name = object->is_text ? text_name_of_global(object->arena, global) : global->name;
+    Symbol *symbol = object_new_symbol(object, global_symbol_prefix(global), name);
     symbol->position = global->position;
     symbol->has_local_alias = global_has_local_alias(output->module, global);
     symbol->type = global->tls_model ? STT_TLS : STT_NOTYPE;
-    const ObjectFormat *format = output->object->format;
+    const ObjectFormat *format = object->format;
     symbol->is_variant = global->signature && format->has_variant_convention &&
                          format->has_variant_convention(output->module, global->signature);
     if (!global_is_local(global)) {
@@ -50,6 +52,8 @@ Group *module_object_group(ModuleObject *output, const Global *global)
                                      ? module_find_global((Module *)output->module, comdat->name, strlen(comdat->name))
                                      : global;
         *group = (Group){.name = comdat->name, .keeps_duplicates = comdat->keeps_duplicates};
+        if (output->object->is_text)
+            text_require_section_name(comdat->name, global->position);
         group->namesake = namesake ? module_object_symbol(output, namesake) : NULL;
     }
     return group;

@@ -1,5 +1,6 @@
 /* object/sections.c: chooses the section of each function and variable. Its name tells linkers where to put it. */
 #include "object/globals.h"
+#include "object/text_names.h"
 
 enum { CODE = SHF_ALLOC | SHF_EXECINSTR, READ_ONLY = SHF_ALLOC, WRITABLE = SHF_ALLOC | SHF_WRITE };
 
@@ -143,8 +144,12 @@ static void enter_section(ModuleObject *output, const Global *global, SectionTra
 {
     const char *prefix = global_symbol_prefix(global);
     traits.group = module_object_group(output, global);
-    if (is_alone && output->options.has_unique_names)
-        traits.name = arena_format(output->object->arena, "%s.%s%s", traits.name, prefix ? prefix : "", global->name);
+    if (is_alone && output->options.has_unique_names) {
+        const char *name = output->object->is_text ? text_name_of_global(output->object->arena, global) : global->name;
+        traits.name = arena_format(output->object->arena, "%s.%s%s", traits.name, prefix ? prefix : "", name);
+    }
+    if (output->object->is_text)
+        text_require_section_name(traits.name, global->position);
     bool needs_number = is_alone && !output->options.has_unique_names;
     object_switch_to_own(output->object, &traits, needs_number ? module_object_symbol(output, global) : NULL);
 }

@@ -3,32 +3,6 @@
 
 enum { BYTES_PER_LINE = 64, LEAST_ZERO_RUN = 16 };
 
-static bool is_bare_name(const char *name, bool has_prefix)
-{
-    if (!has_prefix && ((*name >= '0' && *name <= '9') || *name == '$'))
-        return false;
-    for (const char *at = name; *at; at++) {
-        bool is_letter = (*at | 0x20) >= 'a' && (*at | 0x20) <= 'z';
-        if (!is_letter && !(*at >= '0' && *at <= '9') && *at != '_' && *at != '.' && *at != '$')
-            return false;
-    }
-    return true;
-}
-
-void text_name(Buffer *out, const char *prefix, const char *name, Position position)
-{
-    bool is_bare = is_bare_name(name, prefix);
-    buffer_text(out, is_bare ? "" : "\"");
-    buffer_text(out, prefix ? prefix : "");
-    /* GNU as has no escapes for these that work in an operand, and reads even "%rax" as a register. */
-    if (!is_bare && (strpbrk(name, "\n\r\"\\") || (!prefix && *name == '%')))
-        fail_at(position, "assembly text cannot hold a name with a line break, a quote, a backslash or a leading '%%'");
-    if (!prefix && strcmp(name, ".") == 0)
-        fail_at(position, "assembly text cannot hold the name '.', which stands for the current address");
-    buffer_text(out, name);
-    buffer_text(out, is_bare ? "" : "\"");
-}
-
 void text_symbol(Buffer *out, const Symbol *symbol)
 {
     text_name(out, symbol->prefix, symbol->name, symbol->position);
@@ -85,10 +59,7 @@ void text_switch_to(Object *object, const Section *section)
     Buffer *out = &object->text;
     const SectionTraits *traits = &section->traits;
     buffer_text(out, "\t.section\t");
-    if (is_bare_name(traits->name, false))
-        buffer_text(out, traits->name);
-    else
-        text_name(out, NULL, traits->name, 0);
+    text_section_name(out, traits->name);
     buffer_text(out, ",\"");
     for (size_t i = 0; i < COUNT_OF(letters); i++) {
         if (traits->flags & letters[i].flag)
@@ -105,7 +76,7 @@ void text_switch_to(Object *object, const Section *section)
     }
     if (traits->group) {
         buffer_byte(out, ',');
-        text_name(out, NULL, traits->group->name, 0);
+        text_section_name(out, traits->group->name);
         buffer_text(out, traits->group->keeps_duplicates ? "" : ",comdat");
     }
     if (section->unique_number)

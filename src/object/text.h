@@ -1,12 +1,11 @@
 /* object/text.h: the directives of assembly text, as GNU as and llvm-mc read them. See object/object.h for each. */
 #pragma once
 #include "object/object.h"
+#include "object/text_names.h"
 
 /* What a local alias has before its symbol's name. */
 #define LOCAL_ALIAS_PREFIX ".Llocal."
 
-/* Any thread. Quoted if it has to be; fails if no assembler could read it. `prefix` may be null. */
-void text_name(Buffer *out, const char *prefix, const char *name, Position position);
 void text_symbol(Buffer *out, const Symbol *symbol);
 void text_string(Buffer *out, const uint8_t *bytes, size_t size);
 

@@ -1,5 +1,6 @@
 /* backends/aarch64/print.c: an instruction as text that GNU as and llvm-mc both take. */
 #include "backends/aarch64/encode.h"
+#include "target/features.h"
 
 static const char condition_names[][3] = {"eq", "ne", "hs", "lo", "mi", "pl", "vs",
                                           "vc", "hi", "ls", "ge", "lt", "gt", "le"};
@@ -158,6 +159,22 @@ static void print_prefetch_hint(Buffer *out, int hint)
         buffer_format(out, "#%d", hint);
 }
 
+/* llvm-mc would take it for one as the target of a branch. */
+static bool may_be_register(const char *symbol)
+{
+    static const char named[] = "sp wsp xzr wzr fp lr za ffr nzcv vg fpcr fpsr fpmr";
+    static const char numbered[] = "b h s d q v w x z p pn za zt ip";
+    char name[sizeof "fpcr" + 1] = "";
+    symbol += *symbol == '"';
+    size_t length = strcspn(symbol, ".\"");
+    if (!length || length >= sizeof name)
+        return false;
+    for (size_t i = 0; i < length; i++)
+        name[i] = (char)(symbol[i] | ' ');
+    size_t stem = strcspn(name, "0123456789");
+    return stem < length ? names_include(numbered, name, stem) : names_include(named, name, length);
+}
+
 static void print_other_operand(Buffer *out, const MachineInst *inst, unsigned kind, const char *symbol)
 {
     int value = (int)inst->immediate;
@@ -196,7 +213,9 @@ static void print_other_operand(Buffer *out, const MachineInst *inst, unsigned k
     case A64_KIND_TARGET:
     case A64_KIND_NEAR_TARGET:
     case A64_KIND_CLOSE_TARGET:
-        if (symbol)
+        if (symbol && may_be_register(symbol))
+            buffer_format(out, "(%s)", symbol);
+        else if (symbol)
             buffer_text(out, symbol);
         else
             buffer_format(out, ".%+d", value);

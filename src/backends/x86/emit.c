@@ -5,6 +5,7 @@
 #include "backends/x86/encode.h"
 #include "backends/x86/marks.h"
 #include "backends/x86/print.h"
+#include "object/text_names.h"
 
 #include <elf.h>
 
@@ -118,10 +119,18 @@ static void encode_tls_call(Emitter *emitter, const MachineInst *inst)
     buffer_integer(&emitter->out, 0, 4);
 }
 
+static const char *operand_name(Emitter *emitter, const MachineAddress *address)
+{
+    const char *name = emit_symbol_name(emitter, address);
+    if (address->kind == ADDRESS_GLOBAL && *x86_symbol_suffix(address))
+        text_require_room_for_suffix(name, address->global->position);
+    return name;
+}
+
 static void print_tls_call(Emitter *emitter, const MachineInst *inst)
 {
     MachineAddress resolver = tls_resolver(emitter);
-    const char *variable = emit_symbol_name(emitter, &inst->address), *callee = emit_symbol_name(emitter, &resolver);
+    const char *variable = operand_name(emitter, &inst->address), *callee = emit_symbol_name(emitter, &resolver);
     buffer_format(&emitter->out, "\t.byte\t0x66\n\tleaq\t%s@tlsgd(%%rip), %%rdi\n", variable);
     if (resolver.modifier)
         buffer_format(&emitter->out, "\t.byte\t0x66, 0x48\n\tcallq\t*%s@GOTPCREL(%%rip)\n", callee);
@@ -258,7 +267,7 @@ static void print_with(Emitter *emitter, const MachineInst *inst, RowPrinter *pr
         buffer_text(out, emit_block_name(emitter, emit_branch_target(emitter, inst)));
     } else {
         buffer_text(out, x86_is_untracked(inst) ? "notrack " : "");
-        print_row(out, inst, emit_symbol_name(emitter, &inst->address));
+        print_row(out, inst, operand_name(emitter, &inst->address));
     }
     buffer_byte(out, '\n');
 }

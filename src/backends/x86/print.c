@@ -1,5 +1,6 @@
 /* backends/x86/print.c: AT&T assembly text from a row of the instruction table. */
 #include "backends/x86/print.h"
+#include "object/text_names.h"
 
 #define NUMBERED(prefix, suffix)                                                                                       \
     prefix "8" suffix, prefix "9" suffix, prefix "10" suffix, prefix "11" suffix, prefix "12" suffix,                  \
@@ -124,7 +125,7 @@ static void print_trailing(Buffer *out, const MachineInst *inst, unsigned kind, 
 {
     if (kind == X86_KIND_TARGET) {
         buffer_text(out, symbol);
-        buffer_text(out, "@PLT");
+        buffer_text(out, text_hides_suffix(symbol) ? "" : "@PLT"); /* Both assemblers assume it for a call. */
         return;
     }
     buffer_byte(out, '$');

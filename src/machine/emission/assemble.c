@@ -5,6 +5,7 @@
 #include "object/debug/debug.h"
 #include "object/dwarf.h"
 #include "object/globals.h"
+#include "object/text_names.h"
 #include "object/unwind.h"
 
 typedef struct Assembler {
@@ -47,7 +48,9 @@ static Symbol *slot_for(Assembler *assembler, const Global *global)
 {
     Symbol **slot = &assembler->slots[global->index];
     if (!*slot) {
-        *slot = object_new_symbol(assembler->object, SLOT_PREFIX, global->name);
+        Object *object = assembler->object;
+        *slot = object_new_symbol(object, SLOT_PREFIX,
+                                  object->is_text ? text_name_of_global(object->arena, global) : global->name);
         VECTOR_PUSH(assembler->object->arena, assembler->slotted, global);
     }
     return *slot;
@@ -263,5 +266,8 @@ Buffer codegen_module(const Module *module, const Target *target, const CodegenO
     define_lost_labels(&assembler);
     if (assembler.debug)
         debug_writer_finish(assembler.debug);
-    return object_finish(object);
+    Buffer file = object_finish(object);
+    if (object->is_text)
+        text_check_names(object, options->has_inline_assembly);
+    return file;
 }

@@ -93,7 +93,8 @@ const char *emit_symbol_name(Emitter *emitter, const MachineAddress *address)
                           address->item);
     const Global *global = address->global;
     bool uses_alias = !address->modifier && global_has_local_alias(fn->module, global);
-    text_name(&name, uses_alias ? LOCAL_ALIAS_PREFIX : global_symbol_prefix(global), global->name, global->position);
+    text_name(&name, uses_alias ? LOCAL_ALIAS_PREFIX : global_symbol_prefix(global),
+              text_name_of_global(name.arena, global), global->position);
     return terminated(&name);
 }
 
@@ -102,7 +103,7 @@ const char *emit_slot_name(Emitter *emitter, const MachineAddress *address)
     Buffer name = {.arena = emitter->function->arena};
     emit_fixup(emitter, 0, 0, address, 0);
     VECTOR_LAST(((Walk *)emitter)->fixups).fixup.is_of_slot = true;
-    text_name(&name, SLOT_PREFIX, address->global->name, address->global->position);
+    text_name(&name, SLOT_PREFIX, text_name_of_global(name.arena, address->global), address->global->position);
     return terminated(&name);
 }
 

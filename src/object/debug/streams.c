@@ -115,7 +115,7 @@ void range_list_end(const DebugWriter *writer, Stream *stream)
 
 static Stream new_stream(Object *object, const char *name)
 {
-    return (Stream){.bytes.arena = object->arena, .start = object_new_symbol(object, ".L", name)};
+    return (Stream){.bytes.arena = object->arena, .start = object_new_symbol(object, ".Lstart", name)};
 }
 
 void streams_create(DebugWriter *writer)
@@ -140,6 +140,7 @@ static void write_thread_offset(Object *object, const Reference *reference)
     const ObjectFormat *format = object->format;
     if (object->is_text) {
         buffer_text(&object->text, reference->size == 8 ? "\t.quad\t" : "\t.long\t");
+        text_require_room_for_suffix(reference->target->name, reference->target->position);
         text_symbol(&object->text, reference->target);
         buffer_format(&object->text, "%s\n", format->thread_offset_suffix);
         return;
