@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory
 # scripts/install-tools leaves here what Debian does not have.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
-.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu fuzz test-planted bench lint clean
+.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu fuzz test-planted test-allocations coverage bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -69,6 +69,19 @@ fuzz: tools-fuzz all
 test-planted: tools-fuzz all
 	$(BUILD_TARGET) ptx_interpreter dxil_runtime
 	$(PYTHON) tests/random/planted.py --weft $(BUILD)/weft --jobs $(JOBS) $(SEED:%=--seed=%)
+test-allocations: tools-check all
+	$(BUILD_TARGET) faults_allocation_test
+	$(BUILD)/faults_allocation_test all
+
+# The generators' runs do not count. Packages are left out, since the counters add to a library's exports and size.
+COVERAGE = $(BUILD)/coverage
+coverage: tools-test
+	cmake -S . -B $(COVERAGE) -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_COMPILER=gcc \
+	    -DCMAKE_C_FLAGS="--coverage -fprofile-update=atomic"
+	cmake --build $(COVERAGE) --parallel $(JOBS) --target all test_programs
+	find $(COVERAGE) -name '*.gcda' -delete
+	$(PYTHON) tests/run_suites.py --build $(COVERAGE) --without packages; status=$$?; \
+	    $(PYTHON) scripts/report_coverage.py $(COVERAGE)/CMakeFiles && exit $$status
 
 test-gpu: tools-test all
 	$(BUILD_TARGET) ptx_gpu_runner

@@ -15,11 +15,14 @@ set_property(SOURCE src/driver/api.c APPEND PROPERTY COMPILE_DEFINITIONS WEFT_VE
 
 # An archive cannot hide the names that its members share. So they are linked into one object, in which all but the
 # API's can be made local. Names that a compiler adds, as for a sanitizer, must stay shared with the host.
+# The program's copy has one name more, with which it reports a crash.
 set(SEALED_OBJECT ${PROJECT_BINARY_DIR}/weft$<CONFIG>.o)
-add_custom_command(OUTPUT ${SEALED_OBJECT}
-  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:weft_library> -o ${SEALED_OBJECT}
+set(PROGRAM_OBJECT ${PROJECT_BINARY_DIR}/weft-program$<CONFIG>.o)
+add_custom_command(OUTPUT ${SEALED_OBJECT} ${PROGRAM_OBJECT}
+  COMMAND ${CMAKE_LINKER} -r --whole-archive $<TARGET_FILE:weft_library> -o ${PROGRAM_OBJECT}
   COMMAND ${CMAKE_OBJCOPY} --wildcard --keep-global-symbol=weft_* --keep-global-symbol=__*
-          --localize-symbol=__jit_debug_* ${SEALED_OBJECT}
+          --keep-global-symbol=activity_describe --localize-symbol=__jit_debug_* ${PROGRAM_OBJECT}
+  COMMAND ${CMAKE_OBJCOPY} --localize-symbol=activity_describe ${PROGRAM_OBJECT} ${SEALED_OBJECT}
   DEPENDS weft_library VERBATIM)
 
 # gdb 15 overlooks the JIT's list of code if its symbol is local. This changes only the table that debuggers read.

@@ -1,10 +1,11 @@
 # The weft program, which sees only the public API, and the links that give it its other names.
 file(GLOB_RECURSE CLI_SOURCES CONFIGURE_DEPENDS src/cli/*.c)
-add_executable(weft ${ON_DEMAND} ${CLI_SOURCES})
+add_executable(weft ${ON_DEMAND} ${CLI_SOURCES} ${PROGRAM_OBJECT})
+add_dependencies(weft weft_static) # Which makes that object.
 add_executable(weft::program ALIAS weft)
 set_target_properties(weft PROPERTIES EXPORT_NAME program)
-target_include_directories(weft PRIVATE src)
-target_link_libraries(weft PRIVATE weft_static)
+target_include_directories(weft PRIVATE include src)
+target_link_libraries(weft PRIVATE ${SYSTEM_LIBRARIES})
 weft_show_jit_to_gdb(weft)
 
 set(COMPILER_NAMES weft-cc weft-c++)

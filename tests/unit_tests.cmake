@@ -21,6 +21,11 @@ file(GLOB FUZZER_SOURCES CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/ir/fuzz/*.c
 target_sources(ir_simplify_test PRIVATE ${FUZZER_SOURCES} tools/rulegen/parse.c)
 target_include_directories(ir_simplify_test PRIVATE tools)
 
+target_sources(faults_allocation_test PRIVATE tests/faults/support/heap.c tests/faults/support/jobs.c)
+foreach(name malloc calloc strndup free mmap munmap mprotect pthread_create regcomp regfree)
+  target_link_options(faults_allocation_test PRIVATE LINKER:--wrap=${name})
+endforeach()
+
 # ASan looks for the C++ runtime's throw only at start-up.
 foreach(test jit_loader_test driver_builder_test)
   target_link_libraries(${test} PRIVATE -Wl,--no-as-needed -l:libstdc++.so.6)

@@ -20,6 +20,11 @@ struct ArenaChunk {
 
 enum { FIRST_CHUNK_SIZE = 512, LARGEST_ROUTINE_CHUNK_SIZE = 256 * 1024 };
 
+/* A test builds this file with 1, so that every allocation reaches malloc and can be made to fail. */
+#ifndef CHUNK_FOR_EACH_ALLOCATION
+#define CHUNK_FOR_EACH_ALLOCATION 0
+#endif
+
 static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
 {
     for (ArenaChunk **link = &arena->spare; *link; link = &(*link)->older) {
@@ -34,11 +39,11 @@ static ArenaChunk *take_spare_chunk(Arena *arena, size_t size)
 
 static void start_chunk(Arena *arena, size_t size)
 {
-    ArenaChunk *chunk = take_spare_chunk(arena, size);
+    ArenaChunk *chunk = CHUNK_FOR_EACH_ALLOCATION ? NULL : take_spare_chunk(arena, size);
     if (!chunk) {
         size_t routine_size = arena->next_chunk_size ? arena->next_chunk_size : FIRST_CHUNK_SIZE;
         arena->next_chunk_size = routine_size < LARGEST_ROUTINE_CHUNK_SIZE ? routine_size * 2 : routine_size;
-        if (size < routine_size)
+        if (size < routine_size && !CHUNK_FOR_EACH_ALLOCATION)
             size = routine_size;
         chunk = size < SIZE_MAX / 2 ? malloc(sizeof *chunk + size) : NULL;
         if (!chunk)

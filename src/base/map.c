@@ -1,4 +1,5 @@
-/* base/map.c: open addressing with linear probing, at most half full. */
+/* base/map.c: open addressing with linear probing, at most half full. A map stays whole if memory runs out, since
+ * other threads may still use it. */
 #include "base/map.h"
 
 uint64_t hash_bytes(const void *bytes, size_t length)
@@ -35,8 +36,9 @@ uint64_t *int_map_slot(Arena *arena, IntMap *map, uint64_t key)
 {
     if (map->count * 2 >= map->capacity) {
         IntMap old = *map;
-        map->capacity = old.capacity ? old.capacity * 2 : 16;
-        map->entries = NEW_ARRAY(arena, IntMapEntry, map->capacity);
+        uint32_t capacity = old.capacity ? old.capacity * 2 : 16;
+        map->entries = NEW_ARRAY(arena, IntMapEntry, capacity);
+        map->capacity = capacity;
         for (uint32_t i = 0; i < old.capacity; i++) {
             if (old.entries[i].inverted_key)
                 *probe_int(map, old.entries[i].inverted_key) = old.entries[i];
@@ -69,8 +71,9 @@ StringMapEntry *string_map_slot(Arena *arena, StringMap *map, const char *key, s
 {
     if (map->count * 2 >= map->capacity) {
         StringMap old = *map;
-        map->capacity = old.capacity ? old.capacity * 2 : 16;
-        map->entries = NEW_ARRAY(arena, StringMapEntry, map->capacity);
+        uint32_t capacity = old.capacity ? old.capacity * 2 : 16;
+        map->entries = NEW_ARRAY(arena, StringMapEntry, capacity);
+        map->capacity = capacity;
         for (uint32_t i = 0; i < old.capacity; i++) {
             const StringMapEntry *entry = &old.entries[i];
             if (entry->key)

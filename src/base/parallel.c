@@ -1,13 +1,16 @@
 /* base/parallel.c: the pool of threads. A task waits only for one that has started, so there is no deadlock. */
 #include "base/parallel.h"
 
+#include "base/activity.h"
 #include "base/bits.h"
 
 #include <pthread.h>
+#include <signal.h>
 #include <stdatomic.h>
 #include <stdlib.h>
 
 enum { STACK_SIZE = 8 << 20 }; /* As for a main thread; some C libraries give the others far less. */
+enum { HANDLER_STACK_SIZE = 64 * 1024 };
 
 struct TaskPool {
     const TaskSet *tasks;
@@ -16,6 +19,7 @@ struct TaskPool {
     atomic_bool *is_done;
     uint32_t next, first_failed; /* The latter is the task count while none has. */
     Failure failure;
+    Activity activity; /* The caller's. */
 };
 
 typedef struct PoolThread {
@@ -66,6 +70,19 @@ void task_wait_for(const Task *task, uint32_t earlier)
         fail_internal("an earlier task failed"); /* Never reported: the earlier failure is. */
 }
 
+/* A host's signal handler can report that a thread's stack has overflowed only if the thread has another for it. */
+static void *start_thread(void *argument)
+{
+    char handler_stack[HANDLER_STACK_SIZE];
+    stack_t before;
+    bool has_changed = sigaltstack(&(stack_t){.ss_sp = handler_stack, .ss_size = sizeof handler_stack}, &before) == 0;
+    *activity_of_thread() = ((const Task *)argument)->pool->activity;
+    take_tasks(argument);
+    if (has_changed)
+        sigaltstack(&before, NULL);
+    return NULL;
+}
+
 static void run_on_threads(TaskPool *pool, uint32_t thread_count)
 {
     PoolThread threads[MAX_THREADS];
@@ -75,7 +92,7 @@ static void run_on_threads(TaskPool *pool, uint32_t thread_count)
     uint32_t started = 1;
     for (; started < thread_count; started++) {
         threads[started].task = (Task){.thread = started, .pool = pool};
-        if (pthread_create(&threads[started].handle, &attributes, take_tasks, &threads[started].task))
+        if (pthread_create(&threads[started].handle, &attributes, start_thread, &threads[started].task))
             break;
     }
     pthread_attr_destroy(&attributes);
@@ -93,7 +110,7 @@ void run_tasks(const TaskSet *tasks, uint32_t thread_count)
             tasks->run(tasks->context, &task);
         return;
     }
-    TaskPool pool = {.tasks = tasks, .first_failed = tasks->count};
+    TaskPool pool = {.tasks = tasks, .first_failed = tasks->count, .activity = *activity_of_thread()};
     pool.is_done = calloc(tasks->count, sizeof *pool.is_done);
     if (!pool.is_done)
         fail_out_of_memory();

@@ -2,6 +2,7 @@
 #include "base/source.h"
 
 #include "base/bits.h"
+#include "base/harmless.h"
 
 #include <stdio.h>
 
@@ -34,12 +35,6 @@ SourcePlace source_place(const Source *source, Position position)
     while (place.end < limit && *place.end != '\n' && *place.end != '\r')
         place.end++;
     return place;
-}
-
-/* Input must not reach a terminal as control codes. */
-static char harmless(uint8_t byte)
-{
-    return (char)((byte < ' ' && byte != '\t') || byte == 0x7f ? '?' : byte);
 }
 
 static bool continues_character(uint8_t byte)
@@ -75,6 +70,7 @@ void source_describe(char text[DIAGNOSTIC_SIZE], const Source *last, Position po
     if (!source || !source->text || !position) {
         (void)snprintf(text, DIAGNOSTIC_SIZE, "%.4096s: %s: %s\n", source && source->name ? source->name : "weft",
                        severity, cause);
+        make_harmless(text, strlen(text) - 1);
         return;
     }
     SourcePlace place = source_place(source, position);
@@ -82,4 +78,5 @@ void source_describe(char text[DIAGNOSTIC_SIZE], const Source *last, Position po
     quote_line(&place, line, caret);
     (void)snprintf(text, DIAGNOSTIC_SIZE, "%.4096s:%zu:%zu: %s: %s\n%s\n%s\n", place.name, place.line,
                    (size_t)(place.at - place.start) + 1, severity, cause, line, caret);
+    make_harmless(text, strnlen(place.name, 4096));
 }

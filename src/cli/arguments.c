@@ -67,7 +67,7 @@ static bool preserve_listed_globals(Parser *parser, const char *path)
     Words names = {0};
     bool succeeded = read_file(path, &text);
     if (succeeded)
-        words_add_quoted(&names, text.data, text.size);
+        words_add_quoted(&names, text.data, text.size, true);
     char *list = words_join(&names, ',');
     succeeded = succeeded && pass_option(parser->context, "internalize-public-api-list", list);
     free(list);

@@ -1,9 +1,12 @@
 /* cli/files.c: input and output files. */
 #include "cli/files.h"
 
+#include "cli/replacement.h"
+
 #include <errno.h>
 #include <fcntl.h>
 #include <limits.h>
+#include <poll.h>
 #include <signal.h>
 #include <stdio.h>
 #include <stdlib.h>
@@ -53,123 +56,87 @@ bool write_all(int descriptor, const void *data, size_t size)
 {
     for (size_t done = 0; done < size;) {
         ssize_t count = write(descriptor, (const char *)data + done, size - done);
-        if (count < 0)
-            return false;
-        done += (size_t)count;
+        if (count >= 0)
+            done += (size_t)count;
+        else if (errno != EAGAIN || poll(&(struct pollfd){descriptor, POLLOUT, 0}, 1, -1) < 0)
+            return false; /* The caller may have left a pipe that does not block. */
     }
     return true;
 }
 
-static bool write_and_close(int descriptor, const void *data, size_t size)
+/* Where it is added to a file, as after `>`, what did get written is taken back. */
+static bool write_to_stream(int descriptor, const OutputFile *file)
 {
-    if (descriptor < 0)
-        return false;
-    bool is_written = write_all(descriptor, data, size);
-    return close(descriptor) == 0 && is_written;
+    struct stat before;
+    bool is_regular = fstat(descriptor, &before) == 0 && S_ISREG(before.st_mode);
+    if (write_all(descriptor, file->data, file->size))
+        return true;
+    int error = errno;
+    if (is_regular && ftruncate(descriptor, before.st_size) == 0)
+        lseek(descriptor, before.st_size, SEEK_SET);
+    errno = error;
+    return false;
 }
 
-/* Finds the name that a chain of links ends in, which need not exist. Returns false if the chain is too long, or if it
- * passes through /proc, whose links stand for open files rather than names. */
-static bool follow_links(const char *path, char target[PATH_MAX])
+static bool refuse_output(const OutputFile *file)
 {
-    enum { MAX_LINKS = 40 }; /* As in Linux. */
-    if (snprintf(target, PATH_MAX, "%s", path) >= PATH_MAX)
-        return false;
-    struct stat status, in_proc;
-    for (int count = 0; lstat(target, &status) == 0 && S_ISLNK(status.st_mode); count++) {
-        char next[PATH_MAX];
-        ssize_t length = readlink(target, next, sizeof next);
-        if (length <= 0 || count == MAX_LINKS ||
-            (lstat("/proc/self", &in_proc) == 0 && in_proc.st_dev == status.st_dev))
-            return false;
-        const char *slash = *next == '/' ? NULL : strrchr(target, '/');
-        size_t kept = slash ? (size_t)(slash + 1 - target) : 0;
-        if (kept + (size_t)length >= PATH_MAX)
-            return false;
-        memcpy(target + kept, next, (size_t)length);
-        target[kept + (size_t)length] = 0;
-    }
-    return true;
+    return report_system_error(strcmp(file->path, "-") == 0 ? "<stdout>" : file->path, "cannot write the output");
 }
 
-/* A device, a pipe or an open file, as behind /dev/stdout, must stay what it is. */
-static bool find_replaceable_file(const char *path, char target[PATH_MAX])
-{
-    struct stat status;
-    return strcmp(path, "-") != 0 && (stat(path, &status) || S_ISREG(status.st_mode)) && follow_links(path, target);
-}
-
-static bool write_stream(const OutputFile *file)
+static bool write_in_place(const OutputFile *file)
 {
     if (strcmp(file->path, "-") == 0)
-        return write_all(STDOUT_FILENO, file->data, file->size) ||
-               report_system_error("<stdout>", "cannot write the output");
-    return write_and_close(open(file->path, O_WRONLY | O_TRUNC), file->data, file->size) ||
-           report_system_error(file->path, "cannot write the output");
+        return write_to_stream(STDOUT_FILENO, file) || refuse_output(file);
+    int descriptor = open(file->path, O_WRONLY | O_TRUNC);
+    bool is_written = descriptor >= 0 && write_to_stream(descriptor, file);
+    return (descriptor >= 0 && close(descriptor) == 0 && is_written) || refuse_output(file);
 }
 
-/* A finished file beside the one that it will replace. */
-typedef struct Replacement {
-    const OutputFile *file;
-    char target[PATH_MAX], temporary[PATH_MAX + 16];
-    bool is_created;
-} Replacement;
-
-static bool prepare_replacement(Replacement *replacement)
-{
-    const char *path = replacement->target;
-    mode_t mask = umask(0), mode = 0666 & ~mask;
-    umask(mask);
-    struct stat older;
-    if (stat(path, &older) == 0) {
-        if (access(path, W_OK))
-            return false;
-        mode = older.st_mode & 0777;
-    } else if (errno == ENAMETOOLONG) {
-        return false;
-    }
-    const char *slash = strrchr(path, '/');
-    (void)snprintf(replacement->temporary, sizeof replacement->temporary, "%.*s.weft-XXXXXX",
-                   slash ? (int)(slash + 1 - path) : 0, path);
-    int descriptor = mkstemp(replacement->temporary);
-    if (descriptor < 0)
-        return false;
-    replacement->is_created = true;
-    (void)fchmod(descriptor, mode); /* Some file systems have no modes. */
-    return write_and_close(descriptor, replacement->file->data, replacement->file->size);
-}
-
-/* An interrupt waits until the temporary files are gone. */
-static bool replace_files(Replacement *replacements, size_t count)
+/* An interrupt waits until the temporary names are gone. */
+static bool finish_replacements(Replacement *first, const Replacement *end, bool succeeded)
 {
     sigset_t all, before;
     sigfillset(&all);
     sigprocmask(SIG_BLOCK, &all, &before);
-    bool succeeded = true;
-    for (Replacement *each = replacements; each < replacements + count && succeeded; each++)
-        succeeded = prepare_replacement(each) || report_system_error(each->file->path, "cannot write the output");
-    for (Replacement *each = replacements; each < replacements + count && each->is_created; each++) {
-        if (succeeded && rename(each->temporary, each->target))
-            succeeded = report_system_error(each->file->path, "cannot write the output");
-        if (!succeeded)
-            unlink(each->temporary);
-    }
+    for (Replacement *each = first; each < end && succeeded; each++)
+        succeeded = replacement_stage(each) || refuse_output(each->file);
+    for (Replacement *each = first; each < end && succeeded; each++)
+        succeeded = replacement_commit(each) || refuse_output(each->file);
+    for (const Replacement *each = first; each < end; each++)
+        replacement_end(each);
     sigprocmask(SIG_SETMASK, &before, NULL);
     return succeeded;
+}
+
+/* A stream cannot be taken back, so it waits for the files; and they stay unseen until it has taken all. */
+static bool write_each(const OutputFile *files, size_t count, Replacement *replacements)
+{
+    enum { MOST_OPEN_FILES = 256 };
+    Replacement *end = replacements;
+    bool succeeded = true;
+    for (size_t i = 0; i < count && succeeded; i++) {
+        if (replacement_begin(end, &files[i]))
+            succeeded = replacement_prepare(end++, i < MOST_OPEN_FILES) || refuse_output(&files[i]);
+    }
+    const Replacement *next = replacements;
+    for (size_t i = 0; i < count && succeeded; i++) {
+        if (next < end && next->file == &files[i])
+            next++;
+        else
+            succeeded = write_in_place(&files[i]);
+    }
+    return finish_replacements(replacements, end, succeeded);
 }
 
 bool write_files(const OutputFile *files, size_t count)
 {
     Replacement *replacements = calloc(count + 1, sizeof *replacements);
-    size_t replaced_count = 0;
-    bool succeeded = replacements || report_system_error("weft", "cannot write the output");
-    for (size_t i = 0; i < count && replacements && succeeded; i++) {
-        if (find_replaceable_file(files[i].path, replacements[replaced_count].target))
-            replacements[replaced_count++].file = &files[i];
-        else
-            succeeded = write_stream(&files[i]);
-    }
-    succeeded = succeeded && replace_files(replacements, replaced_count);
+    if (!replacements)
+        return report_system_error("weft", "cannot write the output");
+    struct sigaction before; /* A limit on the size of files is then an error, as a full disk is. */
+    sigaction(SIGXFSZ, &(struct sigaction){.sa_handler = SIG_IGN}, &before);
+    bool succeeded = write_each(files, count, replacements);
+    sigaction(SIGXFSZ, &before, NULL);
     free(replacements);
     return succeeded;
 }

@@ -1,6 +1,8 @@
 /* cli/includes.c: finds included files as Windows would, since most HLSL is written there. */
 #include "cli/includes.h"
 
+#include "cli/report.h"
+
 #include <dirent.h>
 #include <limits.h>
 #include <stdlib.h>
@@ -53,8 +55,10 @@ int read_included_file(void *user, const char *path, const void **bytes, size_t 
     bool exists = stat(corrected, &status) == 0 || (correct_case(corrected) && stat(corrected, &status) == 0);
     free(contents->data);
     *contents = (Bytes){0};
-    if (!exists || !S_ISREG(status.st_mode) || !read_file(corrected, contents))
+    if (!exists || !S_ISREG(status.st_mode))
         return 0;
+    if (!read_file(corrected, contents))
+        exit(STATUS_BAD_INPUT); /* The library would go on to another file of that name. Nothing is written yet. */
     *bytes = contents->data;
     *size = contents->size;
     return 1;

@@ -1,6 +1,7 @@
 /* cli/launch.c: gives a program's modules to the JIT, and calls its entry as the C library would. */
 #include "cli/launch.h"
 
+#include "cli/crash.h"
 #include "cli/input.h"
 #include "cli/output.h"
 
@@ -80,6 +81,7 @@ ExitStatus launch_program(const Request *request, WeftContext *context)
     }
     ExitStatus result = load_all(request, context, jit);
     if (result == STATUS_SUCCESS) {
+        stop_reporting_crashes();
         void *entry;
         WeftStatus status = weft_jit_lookup(jit, NULL, &entry);
         if (!status)

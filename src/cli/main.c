@@ -1,6 +1,7 @@
 /* cli/main.c: the `weft` program, a client of the public API. */
 #include "base/nearest.h"
 #include "cli/cc/cc.h"
+#include "cli/crash.h"
 #include "cli/dxc.h"
 #include "cli/files.h"
 #include "cli/includes.h"
@@ -90,6 +91,7 @@ int main(int count, char **arguments)
 {
     if (!count)
         return STATUS_BAD_CALL;
+    report_crashes();
     const Command *named = command_in_name(arguments[0]);
     Words words = {0};
     words_add(&words, arguments[0]);
@@ -97,6 +99,10 @@ int main(int count, char **arguments)
                             ? run_words(named, words.items + 1, words.items + words.count)
                             : STATUS_BAD_CALL;
     words_free(&words);
+    if (fflush(stdout) || ferror(stdout)) {
+        report_system_error("<stdout>", "cannot write the output");
+        status = STATUS_BAD_INPUT;
+    }
     /* LLVM's tools have one status for every fault. */
     bool poses_as_llvm = named && named->tool & (TOOL_OPT | TOOL_LLC | TOOL_LLI);
     return (int)(poses_as_llvm && status == STATUS_BAD_CALL ? STATUS_BAD_INPUT : status);

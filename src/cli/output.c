@@ -31,11 +31,13 @@ ExitStatus write_module(WeftContext *context, WeftModule *module, const char *na
     Emitted emitted = {0};
     ExitStatus status =
         destination->path || is_code ? emit_module(context, module, name, format, &emitted) : STATUS_SUCCESS;
-    OutputFile files[2];
+    OutputFile files[3];
     size_t count = 0, length;
     const char *remarks = weft_module_remarks(module, &length);
     if (destination->remarks_path)
         files[count++] = (OutputFile){destination->remarks_path, remarks, length};
+    if (destination->companion)
+        files[count++] = *destination->companion;
     if (destination->path)
         files[count++] = (OutputFile){destination->path, emitted.data, emitted.size};
     if (status == STATUS_SUCCESS && !write_files(files, count))

@@ -15,8 +15,9 @@ ExitStatus emit_module(WeftContext *context, WeftModule *module, const char *nam
 
 typedef struct Destination {
     WeftFormat format;
-    const char *path;         /* "-" is standard output. With null, code is made and thrown away. */
-    const char *remarks_path; /* Null for none. It needs the option "keep-remarks". */
+    const char *path;            /* "-" is standard output. With null, code is made and thrown away. */
+    const char *remarks_path;    /* Null for none. It needs the option "keep-remarks". */
+    const OutputFile *companion; /* Written together with them; may be null. */
 } Destination;
 
 /* No file is written unless all has gone well. */

@@ -22,6 +22,8 @@ static struct {
     char folder[PATH_MAX];
     DIR *entries; /* Opened beforehand, since a handler must not allocate. */
     unsigned user_count;
+    pid_t sweeper;
+    int lifeline; /* The writing end of the pipe that the sweeper waits on. */
     pid_t child;
     const char *child_output;
 } pending;
@@ -49,28 +51,65 @@ static void remove_folder(void)
     rmdir(pending.folder);
 }
 
-static void end_by_signal(int number)
+/* SIGKILL cannot be handled. So a process outside weft's group waits until weft and its children have all ended, which
+ * closes the pipe, and then removes the folder. weft can do without it. */
+static void start_sweeper(void)
+{
+    int ends[2];
+    if (pipe(ends))
+        return;
+    pending.sweeper = fork();
+    if (!pending.sweeper) {
+        close(ends[1]);
+        for (char ignored; read(ends[0], &ignored, 1) > 0;)
+            continue;
+        remove_folder();
+        _exit(0);
+    }
+    close(ends[0]);
+    pending.lifeline = ends[1];
+    if (pending.sweeper > 0)
+        setpgid(pending.sweeper, pending.sweeper);
+}
+
+static void give_up_folder(void)
+{
+    remove_folder();
+    if (pending.sweeper > 0) {
+        kill(pending.sweeper, SIGKILL);
+        waitpid(pending.sweeper, NULL, 0);
+    }
+    if (pending.sweeper)
+        close(pending.lifeline);
+    pending.sweeper = 0;
+}
+
+void end_by_signal(int number)
 {
     if (pending.child) {
         kill(pending.child, SIGTERM);
         waitpid(pending.child, NULL, 0);
         remove_regular_file(pending.child_output);
     }
-    remove_folder();
+    if (pending.user_count)
+        give_up_folder();
     (void)signal(number, SIG_DFL);
     (void)raise(number);
 }
 
-/* A signal that the caller ignores, as nohup does, stays ignored. */
+void replace_handler(int number, void (*old)(int), void (*with)(int))
+{
+    struct sigaction action = {.sa_handler = with, .sa_flags = SA_ONSTACK}, before;
+    sigfillset(&action.sa_mask);
+    if (sigaction(number, NULL, &before) == 0 && before.sa_handler == old)
+        sigaction(number, &action, NULL);
+}
+
 static void replace_handlers(void (*old)(int), void (*with)(int))
 {
     static const int fatal[] = {SIGHUP, SIGINT, SIGQUIT, SIGTERM, SIGPIPE, SIGALRM, SIGXCPU, SIGXFSZ};
-    struct sigaction action = {.sa_handler = with}, before;
-    sigfillset(&action.sa_mask);
-    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++) {
-        if (sigaction(fatal[i], NULL, &before) == 0 && before.sa_handler == old)
-            sigaction(fatal[i], &action, NULL);
-    }
+    for (size_t i = 0; i < sizeof fatal / sizeof *fatal; i++)
+        replace_handler(fatal[i], old, with);
 }
 
 static bool make_folder(void)
@@ -83,6 +122,7 @@ static bool make_folder(void)
         return report_system_error(parent, "cannot make a temporary folder");
     replace_handlers(SIG_DFL, end_by_signal);
     (void)signal(SIGCHLD, SIG_DFL); /* Or there would be no status to wait for. */
+    start_sweeper();
     return true;
 }
 
@@ -99,7 +139,7 @@ void scratch_release(void)
 {
     sigset_t before = block_signals();
     if (--pending.user_count == 0) {
-        remove_folder();
+        give_up_folder();
         closedir(pending.entries);
         replace_handlers(end_by_signal, SIG_DFL);
     }

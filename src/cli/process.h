@@ -15,6 +15,11 @@ void scratch_release(void);
 const char *scratch_folder(void);
 ScratchPath scratch_path(const char *name);
 
+/* A signal handler: ends the running program, removes the folder, and lets the signal end weft. */
+void end_by_signal(int number);
+/* Only if the signal has the handler `old`. So one that the caller ignores, as nohup does, stays ignored. */
+void replace_handler(int number, void (*old)(int), void (*with)(int));
+
 typedef struct Launch {
     const Words *command;
     const Words *environment; /* NAME=VALUE, in addition to weft's own. This and the rest may be null. */

@@ -53,7 +53,7 @@ static ExitStatus write_output(const Request *request, WeftContext *context, Wef
         path = NULL;
     }
     return write_module(context, module, input_name(request->inputs.items[0]),
-                        &(Destination){request->format, path, request->remarks});
+                        &(Destination){request->format, path, .remarks_path = request->remarks});
 }
 
 static ExitStatus transform(const Request *request, WeftContext *context, WeftModule *module)
@@ -81,8 +81,7 @@ static ExitStatus list_names(WeftContext *context)
 static ExitStatus carry_out(const Request *request, WeftContext *context)
 {
     if (request->is_answered)
-        return fflush(stdout) == 0 || report_system_error("<stdout>", "cannot write the output") ? STATUS_SUCCESS
-                                                                                                 : STATUS_BAD_INPUT;
+        return STATUS_SUCCESS;
     if (request->asks_for_names)
         return list_names(context);
     if (request->tool & (TOOL_LLI | TOOL_RUN) && !request->runs_shader)

@@ -64,14 +64,14 @@ char *words_join(const Words *words, char separator)
     return text;
 }
 
-static char take_character(const char **next, const char *end)
+static char take_character(const char **next, const char *end, bool has_crlf)
 {
-    if (end - *next >= 2 && memcmp(*next, "\r\n", 2) == 0)
+    if (has_crlf && end - *next >= 2 && memcmp(*next, "\r\n", 2) == 0)
         ++*next;
     return *(*next)++;
 }
 
-void words_add_quoted(Words *words, const char *text, size_t size)
+void words_add_quoted(Words *words, const char *text, size_t size, bool has_crlf)
 {
     const char *next = text, *end = text + size;
     if (size >= 3 && memcmp(text, "\xef\xbb\xbf", 3) == 0)
@@ -80,7 +80,7 @@ void words_add_quoted(Words *words, const char *text, size_t size)
     size_t length = 0;
     bool is_in_word = false;
     while (next < end) {
-        char character = take_character(&next, end);
+        char character = take_character(&next, end, has_crlf);
         if (!quote && strchr(" \t\r\n\f\v", character)) {
             if (is_in_word)
                 add_bytes(words, word, length);
@@ -90,7 +90,7 @@ void words_add_quoted(Words *words, const char *text, size_t size)
         }
         is_in_word = true;
         if (character == '\\' && next < end)
-            word[length++] = take_character(&next, end);
+            word[length++] = take_character(&next, end, has_crlf);
         else if (quote && character == quote)
             quote = 0;
         else if (!quote && (character == '"' || character == '\''))
@@ -130,7 +130,7 @@ static bool expand(Words *words, const char *argument, const OpenFile *outer, un
     bool succeeded = read_file(path, &text) && (!memchr(text.data, 0, text.size) ||
                                                 refuse_call("the response file '", path, "' is not UTF-8 text"));
     if (succeeded)
-        words_add_quoted(&inner, text.data, text.size);
+        words_add_quoted(&inner, text.data, text.size, true);
     free(text.data);
     for (size_t i = 0; i < inner.count && succeeded; i++)
         succeeded = expand(words, inner.items[i], &file, file_count);

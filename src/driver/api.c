@@ -2,10 +2,12 @@
  * status and a diagnostic. */
 #include "driver/api.h"
 
+#include "base/activity.h"
 #include "driver/modes.h"
 #include "driver/observe.h"
 #include "driver/option_texts.h"
 
+#include <stdio.h>
 #include <stdlib.h>
 
 /* The arguments and results of whichever call is in the trap. */
@@ -26,6 +28,9 @@ static void keep_diagnostic(WeftContext *context, const Failure *failure, const 
     source_describe(context->error, compilation && failure->kind != FAILURE_USAGE ? &compilation->source : NULL,
                     failure->position, failure->kind == FAILURE_INTERNAL ? "error: a fault in weft itself" : "error",
                     failure->message);
+    size_t length = strlen(context->error);
+    if (failure->kind == FAILURE_INTERNAL)
+        (void)snprintf(context->error + length, sizeof context->error - length, "%s", REPORTING_ADVICE);
     free(context->errors);
     context->errors = compilation && compilation->errors.size
                           ? strndup((const char *)compilation->errors.bytes, compilation->errors.size)
@@ -262,9 +267,25 @@ const char *weft_module_triple(const WeftModule *module)
     return module ? module->compilation.module->triple : "";
 }
 
+typedef struct Question {
+    const Compilation *compilation;
+    bool answer;
+} Question;
+
+static void ask_about_assembler(void *argument)
+{
+    Question *question = argument;
+    question->answer = compilation_needs_assembler(question->compilation);
+}
+
 int weft_module_needs_assembler(const WeftModule *module)
 {
-    return module && !module->is_spent && compilation_needs_assembler(&module->compilation);
+    if (!module || module->is_spent)
+        return 0;
+    Question question = {&module->compilation, false};
+    Failure ignored; /* Emitting asks again, and reports it. */
+    run_trapped(ask_about_assembler, &question, &ignored);
+    return question.answer;
 }
 
 static void emit(void *argument)

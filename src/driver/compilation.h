@@ -48,7 +48,6 @@ typedef struct Worker {
     Func *fn; /* Being worked on, with `context`. */
     PassContext context;
     Report *report;
-    const char *running_stage; /* For the report of an internal error; null between stages. */
     char keeps_workers_on_separate_cache_lines[64];
 } Worker;
 

@@ -1,4 +1,6 @@
 /* driver/emit.c: turns a module into LLVM text or bitcode, assembly or an object. */
+#include "base/activity.h"
+#include "base/harmless.h"
 #include "driver/directx.h"
 #include "driver/for_jit.h"
 #include "driver/observe.h"
@@ -73,6 +75,7 @@ static void observe_step(void *observer, const char *step, const MachineFunction
         return;
     Buffer text = {.arena = &worker->scratch};
     buffer_format(&text, "; *** IR Dump After %s on %s ***\n", step, worker->fn->global->name);
+    make_harmless(text.bytes, text.size - 1);
     machine_print_function(&text, function);
     observe_log(compilation, &text);
 }
@@ -99,14 +102,13 @@ static void generate_function(Worker *worker, const Task *task, void *argument)
         options.after_step = observe_step;
         options.observer = worker;
     }
-    worker->running_stage = "code generation";
+    activity_of_thread()->stage = stage_name(text ? STAGE_emit : STAGE_select);
     if (text)
         generation->printed[task->number] = text->print_function(fn, &worker->context, &worker->arena);
     else
         generation->functions[task->number] = codegen_function(fn, &worker->context, &options, &worker->arena);
     if (!text)
         diagnose_frame(worker, generation->functions[task->number]);
-    worker->running_stage = NULL;
     func_release(fn); /* Global.body stays, since other threads ask whether it is a definition. */
 }
 
@@ -164,11 +166,13 @@ Buffer compilation_emit_code(Compilation *compilation, bool as_assembly)
     answer_reflection(compilation);
     if (compilation->options.is_for_jit)
         prepare_for_jit(compilation);
-    if (!as_assembly && compilation_needs_assembler(compilation))
+    bool needs_assembler = compilation_needs_assembler(compilation);
+    if (!as_assembly && needs_assembler)
         fail_at(0, "the module's inline assembly needs an assembler: emit assembly text");
     prepare_requests(compilation);
     FunctionList functions = defined_functions(compilation);
     Generation generation = {{.writes_text = as_assembly,
+                              .has_inline_assembly = needs_assembler,
                               .prefers_intel_syntax = compilation->options.assembly_syntax,
                               .sections = compilation->options.sections},
                              NEW_ARRAY(&compilation->arena, CompiledFunction *, functions.count),

@@ -1,6 +1,8 @@
 /* driver/observe.c: timing, printing, verifying and bisecting. Whatever logs or counts runs on a single thread. */
 #include "driver/observe.h"
 
+#include "base/activity.h"
+#include "base/harmless.h"
 #include "ir/verify.h"
 #include "llvm/print.h"
 
@@ -41,6 +43,7 @@ void observe_dispatch(Compilation *compilation, Stopwatch start, uint32_t thread
 
 void stage_resume(Compilation *compilation, Stage outer)
 {
+    activity_of_thread()->stage = NULL;
     if (!compilation->options.time_passes)
         return;
     Observations *seen = &compilation->observations;
@@ -53,6 +56,7 @@ void stage_resume(Compilation *compilation, Stage outer)
 
 Stage stage_enter(Compilation *compilation, Stage stage)
 {
+    activity_of_thread()->stage = stage_name(stage);
     if (!compilation->options.time_passes)
         return STAGE_COUNT;
     Stage outer = compilation->observations.running;
@@ -104,6 +108,7 @@ static bool is_within_limit(Compilation *compilation, uint64_t number, uint32_t 
         buffer_format(&line, "bisect: %s %u is %s", what, limit, name);
         if (fn && fn->global)
             buffer_format(&line, " in %s", fn->global->name);
+        make_harmless(line.bytes, line.size);
         buffer_byte(&line, '\n');
         observe_log(compilation, &line);
     }
@@ -214,6 +219,7 @@ static void dump(Worker *worker, const char *when, Stage stage, const Func *fn)
     arena_release(&compilation->output_arena, (ArenaMark){0});
     Buffer out = {.arena = &compilation->output_arena};
     buffer_format(&out, "; *** IR Dump %s %s on %s ***\n", when, stage_name(stage), fn ? fn->global->name : "[module]");
+    make_harmless(out.bytes, out.size - 1);
     if (fn)
         llvm_dump_function(&out, fn, compilation->backend->op_name, &worker->scratch);
     else if (!compilation->options.printed_functions)
@@ -259,6 +265,7 @@ void observe_after_pass(Worker *worker, Stage stage, const Func *fn, bool change
 {
     Compilation *compilation = worker->compilation;
     const Options *options = &compilation->options;
+    activity_of_thread()->stage = stage_name(stage);
     if (options->time_passes)
         compilation->observations.changes[stage] += changed;
     if (observe_prints_after(compilation, stage, fn) || (changed && options->print_changed && is_printed(options, fn)))
@@ -270,6 +277,6 @@ void observe_after_pass(Worker *worker, Stage stage, const Func *fn, bool change
     if (run_trapped(check, &checked, &failure))
         return;
     if (failure.kind == FAILURE_INPUT)
-        failure.kind = FAILURE_INTERNAL; /* The input itself had passed. */
+        fail_internal("%s", failure.message); /* The input itself had passed. */
     fail_with(&failure);
 }

@@ -1,6 +1,7 @@
 /* driver/remarks.c: selects remarks by the name of their pass, and words them as diagnostics or as YAML. */
 #include "driver/remarks.h"
 
+#include "base/harmless.h"
 #include "driver/compilation.h"
 #include "driver/yaml.h"
 
@@ -9,7 +10,10 @@
 void remarks_check_pattern(const char *option, const char *pattern)
 {
     regex_t compiled;
-    if (regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB))
+    int error = regcomp(&compiled, pattern, REG_EXTENDED | REG_NOSUB);
+    if (error == REG_ESPACE)
+        fail_out_of_memory();
+    if (error)
         fail_usage("-%s takes a regular expression, not '%s'", option, pattern);
     regfree(&compiled);
 }
@@ -27,6 +31,7 @@ static bool matches(const char *pattern, const char *text)
 static void write_line(const Worker *worker, const Remark *about)
 {
     Buffer *out = &worker->report->lines;
+    size_t start = out->size;
     const Location *location = about->location;
     if (location)
         buffer_format(out, "%s:%u:%u: remark: ", location->scope->file, location->line, location->column);
@@ -38,6 +43,7 @@ static void write_line(const Worker *worker, const Remark *about)
     static const char *const clang_flags[REMARK_KIND_COUNT] = {"-Rpass", "-Rpass-missed", "-Rpass-analysis"};
     if (worker->compilation->options.shows_remark_option)
         buffer_format(out, " [%s=%s]", clang_flags[about->kind], about->pass);
+    make_harmless(out->bytes + start, out->size - start);
     buffer_byte(out, '\n');
 }
 

@@ -1,6 +1,7 @@
 /* driver/workers.c: gives each function a thread and a context, and each pass its scratch memory. */
 #include "driver/workers.h"
 
+#include "base/activity.h"
 #include "driver/observe.h"
 #include "driver/remarks.h"
 #include "ir/cfg.h"
@@ -97,7 +98,9 @@ static void do_job(void *argument)
     const Assignment *assignment = argument;
     Worker *worker = assignment->worker;
     ArenaMark mark = arena_mark(&worker->scratch);
-    take_function(worker, assignment->sweep->functions.items[assignment->task->number]->body);
+    const Global *function = assignment->sweep->functions.items[assignment->task->number];
+    *activity_of_thread() = (Activity){.function = function->name};
+    take_function(worker, function->body);
     if (assignment->sweep->reports) {
         worker->report = &assignment->sweep->reports[assignment->task->number];
         *worker->report = (Report){{.arena = &worker->arena}, {.arena = &worker->arena}};
@@ -117,8 +120,6 @@ static void run_task(void *context, const Task *task)
     if (run_trapped(do_job, &(Assignment){sweep, task, worker}, &failure))
         return;
     module_recover(sweep->compilation->module);
-    if (failure.kind == FAILURE_INTERNAL && worker->running_stage)
-        fail_internal("%s on '%.150s': %s", worker->running_stage, worker->fn->global->name, failure.message);
     fail_with(&failure);
 }
 
@@ -142,7 +143,7 @@ void run_on_functions(Compilation *compilation, FunctionList functions, Function
 PassRun pass_begin_required(Worker *worker, Stage stage)
 {
     PassRun run = {stage, STAGE_COUNT, arena_mark(&worker->scratch)};
-    worker->running_stage = stage_name(stage);
+    activity_of_thread()->stage = stage_name(stage);
     if (worker->compilation->is_observed) {
         observe_before_pass(worker, stage, worker->fn);
         run.outer = stage_enter(worker->compilation, stage);
@@ -165,7 +166,7 @@ bool pass_end(Worker *worker, const PassRun *run, bool changed)
         stage_resume(worker->compilation, run->outer);
         observe_after_pass(worker, run->stage, worker->fn, changed);
     }
-    worker->running_stage = NULL;
+    activity_of_thread()->stage = NULL;
     return changed;
 }
 

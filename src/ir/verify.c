@@ -1,6 +1,7 @@
 /* ir/verify.c: checks the structure of functions and globals. Typing is in verify_types.c. */
 #include "ir/verify.h"
 
+#include "base/activity.h"
 #include "ir/cfg.h"
 #include "ir/dominators.h"
 
@@ -256,6 +257,8 @@ static void check_block(const Verifier *verifier, Block b, uint32_t *first_edge_
 
 static void check_function(const Func *fn, Verification mode, bool allows_unreachable_blocks, Arena *scratch)
 {
+    Activity *activity = activity_of_thread(), outer = *activity;
+    activity->function = fn->global ? fn->global->name : outer.function;
     ArenaMark mark = arena_mark(scratch);
     Verifier verifier = {fn, mode, scratch, .is_passed = NEW_ARRAY(scratch, bool, fn->inst_count)};
     const BlockInfo *entry = &fn->blocks[ENTRY_BLOCK];
@@ -275,6 +278,7 @@ static void check_function(const Func *fn, Verification mode, bool allows_unreac
         check_block(&verifier, b, first_edge_from);
     }
     arena_release(scratch, mark);
+    *activity = outer;
 }
 
 void verify_function(const Func *fn, Verification mode, Arena *scratch)

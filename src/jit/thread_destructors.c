@@ -67,24 +67,26 @@ static void end_thread(void *unused)
     this_thread = NULL;
 }
 
-static void begin_thread(void)
+static bool begin_thread(void)
 {
     typedef int Registrar(void (*destructor)(void *), void *object, void *within_library);
     this_thread = calloc(1, sizeof *this_thread);
-    if (!this_thread || ((Registrar *)process_symbol(registrar_name))(end_thread, NULL, &threads))
-        abort();
+    if (!this_thread || ((Registrar *)process_symbol(registrar_name))(end_thread, NULL, &threads)) {
+        free(this_thread);
+        this_thread = NULL;
+        return false;
+    }
     pthread_mutex_lock(&lock);
     LIST_INSERT_HEAD(&threads, this_thread, among_threads);
     pthread_mutex_unlock(&lock);
+    return true;
 }
 
 int thread_destructors_add(void (*destructor)(void *), void *object, void *handle)
 {
-    if (!this_thread)
-        begin_thread();
-    Destructor *added = malloc(sizeof *added);
+    Destructor *added = this_thread || begin_thread() ? malloc(sizeof *added) : NULL;
     if (!added)
-        abort();
+        return -1;
     pthread_mutex_lock(&lock);
     *added = (Destructor){destructor, object, (uintptr_t)handle, this_thread->latest};
     this_thread->latest = added;

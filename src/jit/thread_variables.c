@@ -47,7 +47,7 @@ static ThreadBlock *add_block(ThreadStorage *storage)
 {
     ThreadBlock *block = aligned_alloc(storage->alignment, storage->size);
     if (!block || pthread_setspecific(storage->key, block))
-        abort();
+        abort(); /* As the C library does: the code that asks has no way to fail. */
     memset(block, 0, storage->size);
     for (const ThreadVariable *variable = storage->variables; variable < storage->variables + storage->count;
          variable++) {

@@ -1,4 +1,5 @@
 /* machine/codegen.c: the steps from a legalized function to its code. */
+#include "base/activity.h"
 #include "machine/allocate/allocate.h"
 #include "machine/assembly_edges.h"
 #include "machine/cycles.h"
@@ -30,10 +31,12 @@ bool codegen_needs_assembler(const Module *module, const Target *target)
     return module->assembly && !assembly_is_blank(module->assembly, format);
 }
 
-static void finish_step(const CodegenOptions *options, const char *step, const MachineFunction *function)
+static void finish_step(const CodegenOptions *options, const char *step, const char *next,
+                        const MachineFunction *function)
 {
     if (options->after_step)
         options->after_step(options->observer, step, function);
+    activity_of_thread()->stage = next;
 }
 
 static void lay_out_blocks(MachineFunction *function)
@@ -63,20 +66,20 @@ CompiledFunction *codegen_function(Func *fn, const PassContext *context, const C
         arena_release(context->scratch, mark);
     }
     MachineFunction *function = select_instructions(fn, context);
-    finish_step(options, "select", function);
+    finish_step(options, "select", "allocate", function);
     allocate_registers(function);
     if (function->has_assembly_jumps)
         finish_assembly_jumps(function);
-    finish_step(options, "allocate", function);
+    finish_step(options, "allocate", "frame", function);
     if (function->variables)
         follow_variables(function);
     find_exception_clauses(function);
     build_frame(function);
-    finish_step(options, "frame", function);
+    finish_step(options, "frame", "layout", function);
     lay_out_blocks(function);
-    finish_step(options, "layout", function);
+    finish_step(options, "layout", "emit", function);
     report_loop_cycles(function);
     CompiledFunction *compiled = emit_function(function, options, arena);
-    finish_step(options, "emit", function);
+    finish_step(options, "emit", NULL, function);
     return compiled;
 }

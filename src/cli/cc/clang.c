@@ -102,7 +102,7 @@ JobList job_list_read(const char *path)
             line_end = end_of_job(line, end);
             list.jobs = resize_array(list.jobs, list.count + 1, sizeof *list.jobs);
             list.jobs[list.count] = (Words){0};
-            words_add_quoted(&list.jobs[list.count++], line, (size_t)(line_end - line));
+            words_add_quoted(&list.jobs[list.count++], line, (size_t)(line_end - line), false);
             continue;
         }
         line_end = line + strcspn(line, "\n");
@@ -131,11 +131,16 @@ bool is_banner_line(const char *line)
                                     "User configuration file directory: *"));
 }
 
-const char *job_output(const Words *job)
+const char *job_value(const Words *job, const char *flag)
 {
     for (size_t i = job->count; i > 2; i--) {
-        if (match(job->items[i - 2], "-o"))
+        if (match(job->items[i - 2], flag))
             return job->items[i - 1];
     }
     return NULL;
+}
+
+const char *job_output(const Words *job)
+{
+    return job_value(job, "-o");
 }

@@ -17,5 +17,7 @@ JobList job_list_read(const char *path);
 void job_list_free(JobList *list);
 /* Whether the line is of the kind that -### and -v start with, rather than a diagnostic. */
 bool is_banner_line(const char *line);
+/* The word after the last such flag; or null. */
+const char *job_value(const Words *job, const char *flag);
 /* Null if it has no -o. */
 const char *job_output(const Words *job);

@@ -1,10 +1,13 @@
 /* llvm/import/draft.c: adding to the function being read. */
 #include "llvm/import/draft.h"
 
+#include "base/activity.h"
+
 void draft_begin(Importer *importer, Symbol *symbol)
 {
     Draft *draft = &importer->draft;
     draft->symbol = symbol;
+    activity_of_thread()->function = symbol->global->name;
     draft->serial++;
     draft->body.count = draft->leaves.count = draft->positions.count = draft->locations.count = 0;
     draft->extra.count = draft->blocks.count = draft->edges.count = draft->labels.count = 0;

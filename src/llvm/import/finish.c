@@ -1,4 +1,5 @@
 /* llvm/import/finish.c: copies the draft into a Func: links, edges, phi operands, constants and use counts. */
+#include "base/activity.h"
 #include "ir/cfg.h"
 #include "ir/constant.h"
 #include "llvm/import/draft.h"
@@ -253,6 +254,7 @@ Func *draft_finish(Importer *importer)
     if (draft->has_doubtful_lifetimes)
         drop_doubtful_lifetimes(fn);
     draft->symbol = NULL;
+    activity_of_thread()->function = NULL;
     return fn;
 }
 
