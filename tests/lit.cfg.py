@@ -24,7 +24,7 @@ lit_format, machines = importlib.import_module("lit_format"), importlib.import_m
 config.test_format = lit_format.WeftTest(execute_external=True)
 config.suffixes = [".ll", ".c", ".cpp", ".cu", ".rs", ".test"]
 config.excludes = ["Inputs", "support", "programs", "scaling", "random", "fuzz", "ptx", "cuda", "shaders", "adoption",
-                   *(path.name for path in TESTS.rglob("*_test.c"))]
+                   "selection", *(path.name for path in TESTS.rglob("*_test.c"))]
 config.test_source_root = str(TESTS)
 config.test_exec_root = str(weft.parent / "lit")
 config.available_features |= {"target-x86-64", *(f"host-{name}" for name in machines.host_features())}

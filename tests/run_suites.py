@@ -26,6 +26,7 @@ SCRIPTS = {
     "packages": ("packages/check.py", [], []),
     "scaling": ("scaling/check.py", [], ["--size=800"]),
     "intrinsics": ("intrinsics/check.py", ["--clang=clang-22", "--clang=clang-19", "--clang=clang-14"], []),
+    "selection": ("selection/check.py", [], ["--target=aarch64"]),
     "csmith": ("random/csmith.py", ["--count=20"], ["--count=6"]),
     "loops": ("random/loops.py", ["--count=40"], ["--count=10"]),
     "blocks": ("random/blocks.py", ["--count=36"], ["--count=12"]),

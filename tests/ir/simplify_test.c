@@ -33,7 +33,7 @@ typedef struct Fuzzer {
     Module *module;
     Func fn;
     const Rule *rule;
-    bool allows_all_rules;
+    bool allows_all_rules, has_fired;
     unsigned firings, instances;
     /* The function as it was. */
     const Inst *old;
@@ -49,6 +49,7 @@ static bool count_firing(void *context, const Func *fn, const char *rule)
         return false;
     if (++fuzzer->firings > MAX_FIRINGS)
         fail_internal("'%s' keeps firing", rule);
+    fuzzer->has_fired |= strcmp(rule, fuzzer->rule->name) == 0;
     return true;
 }
 
@@ -204,6 +205,30 @@ static void try_rule_among_others(void *argument)
     simplify_instances(fuzzer, 40, &fuzzer->rules);
 }
 
+/* An earlier rule, a fold in C or the canonical form of an operand may leave it nothing to do. */
+static void reach_rule_among_others(void *argument)
+{
+    Fuzzer *fuzzer = argument;
+    PassContext context = {
+        .target = &(Target){.register_bits = 64}, .scratch = &fuzzer->scratch, .graph = &fuzzer->graph};
+    fuzzer->has_fired = false;
+    for (unsigned attempt = 0; !fuzzer->has_fired; attempt++) {
+        if (attempt == MAX_ATTEMPTS)
+            fail_internal("it never fires among the other rules");
+        Value root = begin_instance(fuzzer, NULL);
+        if (!root)
+            continue;
+        /* Some rules are only for the values that have another use. */
+        Func *fn = &fuzzer->fn;
+        Value shared = func_operand(fn, root, (uint32_t)random_below(&fuzzer->random, fn->insts[root].count));
+        Builder builder = builder_before(fn, fuzzer->old_return);
+        builder.fold = NULL;
+        if (attempt % 2)
+            build_store(&builder, constant_zero(fn, TYPE_PTR), shared, 0, NULL);
+        simplify(fn, &context);
+    }
+}
+
 static void try_shape(void *argument)
 {
     Fuzzer *fuzzer = argument;
@@ -242,6 +267,12 @@ static void rules_are_right_together_and_settle(void **state)
 {
     Fuzzer *fuzzer = *state;
     try_each(fuzzer, &fuzzer->rules, try_rule_among_others);
+}
+
+static void no_rule_is_hidden_by_others(void **state)
+{
+    Fuzzer *fuzzer = *state;
+    try_each(fuzzer, &fuzzer->rules, reach_rule_among_others);
 }
 
 static void folds_in_c_are_right(void **state)
@@ -284,8 +315,8 @@ static int tear_down(void **state)
 
 int main(void)
 {
-    const struct CMUnitTest tests[] = {cmocka_unit_test(each_rule_is_right_alone),
-                                       cmocka_unit_test(rules_are_right_together_and_settle),
-                                       cmocka_unit_test(folds_in_c_are_right)};
+    const struct CMUnitTest tests[] = {
+        cmocka_unit_test(each_rule_is_right_alone), cmocka_unit_test(rules_are_right_together_and_settle),
+        cmocka_unit_test(no_rule_is_hidden_by_others), cmocka_unit_test(folds_in_c_are_right)};
     return cmocka_run_group_tests(tests, set_up, tear_down);
 }
