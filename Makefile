@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory
 # scripts/install-tools leaves here what Debian does not have.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
-.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu fuzz test-planted test-allocations coverage bench lint clean
+.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu prove fuzz test-planted test-allocations coverage bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -88,6 +88,10 @@ test-gpu: tools-test all
 	$(PYTHON) tests/cuda/replay.py --weft $(BUILD)/weft
 	$(PYTHON) tests/shaders/replay.py --weft $(BUILD)/weft
 	$(PYTHON) tests/ptx/check_instructions.py $(BUILD)/ptx_gpu_runner $(BUILD)/instructions --warps 32 || test $$? = 77
+
+# Slow: each of about a hundred rules spends a minute on the width that it cannot finish.
+prove: tools-test all
+	$(PYTHON) tests/rules/prove.py --weft $(BUILD)/weft --all --update
 
 bench: tools-bench all
 	bench/programs/prepare build/programs/default

@@ -54,6 +54,7 @@ SCRIPTS = {
     "nvptx-threads": ("random/kernels.py", ["--count=30"], ["--count=2"]),
     "nvptx-csmith": ("random/kernels.py", ["--kind=csmith", "--count=4"], ["--kind=csmith", "--count=1"]),
     "fuzz": ("random/fuzz.py", ["--reduce-seconds=0", *FUZZ_CASES], ["--reduce-seconds=0", *FUZZ_CASES[:2]]),
+    "proofs": ("rules/prove.py", ["--seconds=5"], ["--seconds=1"]),
     "drjit": ("drjit/check.py", [], ["calls-UInt", "packets-Float"]),
     "basic-shaders": ("shaders/check.py", ["basic"], ["scan", "wave"]),
     "shaders": ("shaders/check.py", ["language", "intrinsics", "resources", "threads", "textures"],

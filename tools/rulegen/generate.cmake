@@ -1,5 +1,5 @@
 # Builds rulegen, and compiles each folder named `rules` to one C file.
-file(GLOB RULEGEN_SOURCES CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
+file(GLOB_RECURSE RULEGEN_SOURCES CONFIGURE_DEPENDS ${CMAKE_CURRENT_LIST_DIR}/*.c)
 weft_add_generator(rulegen ${RULEGEN_SOURCES}
   src/base/arena.c src/base/buffer.c src/base/failure.c src/base/vector.c src/ir/op.c)
 

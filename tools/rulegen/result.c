@@ -3,18 +3,12 @@
 
 static const char *const ROOT_TYPE = "func_type(fn, root)";
 
-static bool is_resize(const Term *term)
+bool is_resize(const Term *term)
 {
     return same_text(term->word, "resize_zero") || same_text(term->word, "resize_sign");
 }
 
-/* The operands from `first` to before `end` have one type, which may be the result's too. */
-typedef struct SharedType {
-    uint32_t first, end;
-    bool includes_result;
-} SharedType;
-
-static SharedType shared_type(const Translation *translation, const Term *term)
+SharedType shared_type(const Translation *translation, const Term *term)
 {
     const OpInfo *info = is_resize(term) ? NULL : operation_info(translation, term);
     uint32_t count = term->operands.count;
@@ -56,7 +50,7 @@ static const char *derived_type(const Translation *translation, const Term *term
     return NULL;
 }
 
-static bool has_own_type(const Translation *translation, const Term *term)
+bool has_own_type(const Translation *translation, const Term *term)
 {
     if (term->type)
         return true;

@@ -49,6 +49,17 @@ const char *expression_code(const Translation *translation, const Expression *ex
 bool is_number_literal(const Expression *expression);
 bool is_float_literal(const Expression *expression);
 
+/* The operands from `first` to before `end` have one type, which may be the result's too. */
+typedef struct SharedType {
+    uint32_t first, end;
+    bool includes_result;
+} SharedType;
+
+/* How the terms of a result get their types. */
+SharedType shared_type(const Translation *translation, const Term *term);
+bool has_own_type(const Translation *translation, const Term *term);
+bool is_resize(const Term *term);
+
 /* Writes the tests of the pattern and the conditions. */
 void write_match(Translation *translation, const Term *pattern);
 /* Writes the statements that build the result, and gives C for it. */
