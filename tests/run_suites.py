@@ -10,8 +10,8 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 # Unoptimized code is slow to run, so few routes make any.
-X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,text-O2,weft-opt,llvm-opt,threads,clang14-text-O2,v3-O2"
-RARER_X86_CHECKS = "--checks=assembly-O0,clang14-O0,clang19-O2,clang19-text-O2,v4-O0,v4-O2,v4-assembly"
+X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,text-O2,weft-opt,llvm-opt,threads,v3-O2"
+RARER_X86_CHECKS = "--checks=assembly-O0,clang14-O0,clang14-text-O2,clang19-O2,clang19-text-O2,v4-O0,v4-O2,v4-assembly"
 SMALL_PROGRAMS = ["json", "image", "xxhash"]
 AARCH64_CPUS = "--cpu=aarch64,aarch64-sve2,aarch64-i8mm,aarch64-sve"
 FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon/O2/4", "ir/nvptx/O0/5", "ir/dxil/O2/6",
@@ -31,7 +31,7 @@ SCRIPTS = {
     "loops": ("random/loops.py", ["--count=40"], ["--count=10"]),
     "blocks": ("random/blocks.py", ["--count=36"], ["--count=12"]),
     "signatures": ("random/signatures.py", ["--count=1000"], ["--count=200"]),
-    "aarch64-programs": ("programs/check.py", ["--checks=aarch64-assembly-O2", "duktape", *SMALL_PROGRAMS],
+    "aarch64-programs": ("programs/check.py", ["--checks=aarch64-assembly-O2", *SMALL_PROGRAMS],
                          ["--checks=aarch64-O2", *SMALL_PROGRAMS]),
     "aarch64-program-routes": ("programs/check.py",
                                ["--checks=aarch64-verify-O0,aarch64-llvm-opt,aarch64-sve2", "json"],
@@ -61,9 +61,14 @@ SCRIPTS = {
                 ["structs", "templates", "geometry", "structured_layout", "atomics", "wave_loops", "sampling_shapes"]),
     "random-shaders": ("random/shaders.py", ["--count=16"], ["--count=2"]),
 }
-# The lit tests, each in one of these: the quick ones, the long sweeps, and the runs on other machines.
-LONG = "^weft :: backends/.*(random|intrinsics|libdevice)"
-LIT_SUITES = {"lit": f"--filter-out={LONG}|^weft-", "long-lit": f"--filter={LONG}",
+# The lit tests, each in one of these: the quick ones; the slow ones; the long ones, which spend their time in other
+# tools, and so gain little from a sanitized weft; and the runs on other machines.
+SLOW = (r"^weft :: (run/(coroutines|calls|exceptions)\.|debug/(same_code|classes)|cli/cc/(flags|dependencies)"
+        r"|vector/(histograms|idioms|widening_sums)\.|opt/loops/interchange)")
+LONG = (r"^weft :: (backends/.*(random|intrinsics|libdevice|/table\.|vectors_v3|halide|neon_loops|float_sums)"
+        r"|opt/.*/random|rules/|cli/cc/(modes|build_systems)|run/(comdats|simd_headers|optimized_input|large_frames))")
+LIT_SUITES = {"lit": f"--filter-out={SLOW}|{LONG}|^weft-", "slow-lit": f"--filter={SLOW}",
+              "long-lit": f"--filter={LONG}",
               "aarch64-lit": "--filter=^weft-aarch64", "hexagon-lit": "--filter=^weft-hexagon"}
 SUITES = ["unit", *LIT_SUITES, *SCRIPTS]
 

@@ -68,7 +68,8 @@ static const char *model_to_integer(const Query *query, const Operation *operati
     const char *least = is_signed ? SMT("(fp.neg %s)", limit) : SMT("(_ -zero %s)", format);
     poison_if(query, lane, "true",
               SMT("(or (fp.isInfinite %s) (not (and (fp.geq %s %s) (fp.lt %s %s))))", a, whole, least, whole, limit));
-    return resized(query, SMT("((_ fp.to_sbv %u) RTZ %s)", width + 8, a), width + 8, width, false); /* Z3 needs some bits. */
+    return resized(query, SMT("((_ fp.to_sbv %u) RTZ %s)", width + 8, a), width + 8, width,
+                   false); /* Z3 needs some bits. */
 }
 
 static const char *model_real(const Query *query, Op op, const char *a, const char *b)
