@@ -109,6 +109,7 @@ bench: tools-bench all
 	$(BUILD_TARGET) jit_latency
 	$(BUILD)/jit_latency 100000 bench/jit/*.ll
 	$(PYTHON) bench/drjit/compare --library $(BUILD)/libweft-llvm-c.so
+	$(PYTHON) bench/limits/measure --weft $(BUILD)/weft --run
 
 lint: tools-lint all
 	$(PYTHON) scripts/lint.py --build $(BUILD)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 ROOT = Path(__file__).resolve().parent.parent
 PYTHON_PROGRAMS = ["bench/programs/compare", "bench/kernels/compare", "bench/kernels/chart", "bench/cuda/compare",
-                   "bench/shaders/compare", "bench/drjit/compare"]
+                   "bench/shaders/compare", "bench/drjit/compare", "bench/limits/measure"]
 # Programs that are input to weft are not in the build's compilation database.
 INPUT_FLAGS = ["--target=x86_64-linux-gnu", "-march=x86-64-v4", "-w", "-Ibench/kernels/harness"]
 HEXAGON_FLAGS = ["--target=hexagon-unknown-linux-musl", "-ffreestanding", "-w", "-Ibench/kernels/harness",
@@ -102,6 +102,8 @@ def main() -> int:
          "bench/shaders/workloads.py"],
         [sys.executable, "-m", "mypy", "--cache-dir=build/mypy-drjit", "bench/drjit/compare", "bench/drjit/sessions.py",
          "bench/drjit/measure.py", "bench/drjit/programs.py"],
+        [sys.executable, "-m", "mypy", "--cache-dir=build/mypy-limits", "bench/limits/measure",
+         *(name for name in python if name.startswith("bench/limits/") and name.endswith(".py"))],
         [sys.executable, "scripts/check_includes.py", "src", "include"],
         *(["clang-format-14", "--dry-run", "--Werror", "--ferror-limit=3", name] for name in c_files),
         *tidy_commands([name for name in c_files if not name.endswith((".h", ".cu"))], options.build),

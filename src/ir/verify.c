@@ -296,11 +296,14 @@ static void require_of_global(const Global *global, bool condition, const char *
 
 static void check_alias(const Global *alias)
 {
+    enum { MAX_CHAIN = 1000 }; /* Each alias is followed to its end. */
     const Global *target = alias, *halfway = alias;
     for (uint32_t steps = 0; target->kind == GLOBAL_ALIAS; steps++) {
         target = target->target;
         require_of_global(alias, target && !global_is_declaration(target), "must be an alias of a definition");
         require_of_global(alias, target != halfway, "is part of a cycle of aliases");
+        if (steps == MAX_CHAIN)
+            fail_at(alias->position, "aliases are nested more than %d deep", MAX_CHAIN);
         if (steps % 2)
             halfway = halfway->target;
     }

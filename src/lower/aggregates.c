@@ -1,14 +1,18 @@
 /* lower/aggregates.c: operations on structs and arrays become operations on their members. */
+#include "ir/members.h"
 #include "lower/legalizer.h"
 
-enum { MAX_MEMBERS = 1 << 20 };
+enum { MAX_MEMBERS = 1 << 17 };
+
+void check_aggregate_size(const Legalizer *self, Value v, Type type)
+{
+    if (count_members(self->fn->module, type, MAX_MEMBERS) > MAX_MEMBERS)
+        func_fail(self->fn, v, "an aggregate value may have at most %d members, at all depths", MAX_MEMBERS);
+}
 
 uint32_t member_count(const Legalizer *self, Type aggregate)
 {
-    const AggregateType *info = type_aggregate(self->fn->module, aggregate);
-    if (info->count > MAX_MEMBERS || info->size > 16 * MAX_MEMBERS)
-        func_fail(self->fn, self->current, "an aggregate value may have at most %d members and 16 MiB", MAX_MEMBERS);
-    return (uint32_t)info->count;
+    return (uint32_t)type_aggregate(self->fn->module, aggregate)->count;
 }
 
 Value member_of(Legalizer *self, Value aggregate, uint32_t index)
@@ -42,7 +46,7 @@ static Value lower_member(Legalizer *self, const Inst *inst, uint32_t index)
     }
 }
 
-Value lower_aggregate(Legalizer *self, const Inst *inst)
+static Value lower_members(Legalizer *self, const Inst *inst)
 {
     if (inst->op == OP_STORE) {
         Type type = type_of(self, inst->args[1]);
@@ -60,4 +64,12 @@ Value lower_aggregate(Legalizer *self, const Inst *inst)
     for (uint32_t i = 0; i < count; i++)
         members[i] = lower_member(self, inst, i);
     return bundle(self, inst->type, members, count);
+}
+
+Value lower_aggregate(Legalizer *self, const Inst *inst)
+{
+    self->builder.depth--; /* Going down a type always ends, so it does not count as folding. */
+    Value result = lower_members(self, inst);
+    self->builder.depth++;
+    return result;
 }

@@ -12,6 +12,13 @@ bool is_uncommon_legal_type(const Legalizer *self, Type type)
     return !(type_is_vector(type) && type_is_pointer(type)) && self->lowering->has_type(self->context->target, type);
 }
 
+void check_growth(const Legalizer *self)
+{
+    enum { OPERANDS_PER_VALUE = 16 };
+    if (self->fn->inst_count + self->fn->extra.count / OPERANDS_PER_VALUE > self->most_values)
+        func_fail(self->fn, self->current, "the function is too large, once its values are split to fit the target");
+}
+
 Type integer_type(const Legalizer *self, uint32_t width)
 {
     if (width > MAX_INT_WIDTH)
@@ -83,6 +90,7 @@ Value *new_values(Legalizer *self, uint32_t count)
 
 Value bundle(Legalizer *self, Type type, const Value *contents, uint32_t count)
 {
+    check_growth(self);
     Value v = func_add(self->fn, &(Inst){.op = OP_AGGREGATE, .type = type, .count = count & MAX_OPERANDS}, contents);
     VECTOR_PUSH(self->scratch, self->bundles, v);
     return v;

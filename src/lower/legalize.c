@@ -5,6 +5,9 @@
 #include "lower/legalizer.h"
 #include "opt/memory/object_sizes.h"
 
+/* How far a function may grow here. A value takes about a kilobyte by the time that it is code. */
+enum { SPARE_VALUES = 1500000, GROWTH_PER_VALUE = 64 };
+
 const PassContext *lowering_context(const Builder *builder)
 {
     return ((const Legalizer *)builder->context)->context;
@@ -118,6 +121,7 @@ static Value fold_legalize(Builder *builder, Value v)
 {
     Legalizer *self = builder->context;
     const Inst inst = self->fn->insts[v];
+    check_growth(self);
     if (!op_has(inst.op, TRAIT_NUMBERED) || inst.count > INLINE_OPERANDS)
         return lower_instruction(self, v);
     uint64_t operands = ((uint64_t)inst.args[0] << 32 | inst.args[1]) + ((uint64_t)inst.args[2] << 16);
@@ -195,7 +199,11 @@ static Work find_work(const Legalizer *self)
     const Func *fn = self->fn;
     Work work = {.marked = bitset_new(self->scratch, fn->inst_count), .value_count = fn->inst_count};
     work.has_any = work.has_illegal_signature = !signature_is_legal(self, fn->signature);
+    check_aggregate_size(self, 0, fn->signature->result.type);
     for (Value v = 1; v < fn->inst_count; v++) {
+        if (type_is_aggregate(fn->insts[v].type) &&
+            (fn->insts[v].block || fn->insts[v].uses || fn->insts[v].op == OP_PARAM))
+            check_aggregate_size(self, v, fn->insts[v].type);
         work.has_vectors |= type_is_vector(fn->insts[v].type);
         work.has_scalable_vectors |= type_is_scalable(fn->insts[v].type) && fn->insts[v].op != OP_DELETED;
         if (needs_work(self, &fn->insts[v], &work)) {
@@ -388,6 +396,7 @@ bool legalize(Func *fn, const PassContext *context)
     self.builder = (Builder){.fn = fn, .fold = fold_legalize, .features = target->features, .context = &self};
     self.word_bits = MAX(target->register_bits, target->lowering->widest_integer_bits);
     self.word = type_int(self.word_bits);
+    self.most_values = SPARE_VALUES + (uint64_t)GROWTH_PER_VALUE * (fn->inst_count + fn->extra.count);
     func_forget_users(fn);
 
     Work work = find_work(&self);

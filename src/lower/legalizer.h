@@ -36,6 +36,7 @@ typedef struct Legalizer {
     Value result_address;   /* The parameter through which the function's own results go, if any... */
     Value forwarded_result; /* ...and the last result that a `musttail` call has left there already. */
     bool may_have_unreachable_blocks;
+    uint64_t most_values; /* That the function may grow to. */
 } Legalizer;
 
 /* Shorthands for building. */
@@ -171,6 +172,7 @@ static inline bool is_legal_type(const Legalizer *self, Type type)
 }
 
 /* A located error if there is none so wide. */
+void check_growth(const Legalizer *self);
 Type integer_type(const Legalizer *self, uint32_t width);
 /* Whether a vector's parts are its lanes. */
 bool is_scalarized(const Legalizer *self, Type vector);
@@ -237,6 +239,8 @@ Value fold_identities(Legalizer *self, Value v);
 
 /* aggregates.c */
 Value member_of(Legalizer *self, Value aggregate, uint32_t index);
+/* Refuses the type of `v` if it is too big to take apart. The others here rely on that. */
+void check_aggregate_size(const Legalizer *self, Value v, Type type);
 uint32_t member_count(const Legalizer *self, Type aggregate);
 Value lower_aggregate(Legalizer *self, const Inst *inst);
 

@@ -5,7 +5,7 @@
 #include "llvm/import/instructions.h"
 
 /* Bitcode shares subexpressions, so a walk needs a limit on its steps as well as on its depth. */
-enum { MAX_EVALUATION_STEPS = MAX_NESTING };
+enum { MAX_EVALUATION_STEPS = 4 * MAX_NESTING };
 
 const Constant *constant_at(Importer *importer, uint64_t id)
 {
@@ -44,7 +44,7 @@ Constant constant_element(Importer *importer, const Constant *whole, uint64_t in
 
 typedef struct Evaluation {
     Importer *importer;
-    uint32_t steps;
+    uint32_t steps, depth;
 } Evaluation;
 
 static bool evaluate(Evaluation *evaluation, const Constant *constant, SymbolicValue *result);
@@ -56,7 +56,11 @@ static bool is_number(const SymbolicValue *value)
 
 static bool evaluate_operand(Evaluation *evaluation, const Constant *constant, uint32_t index, SymbolicValue *result)
 {
-    return evaluate(evaluation, constant_at(evaluation->importer, constant->operands[index]), result);
+    if (++evaluation->depth > MAX_NESTING)
+        import_fail(evaluation->importer, "constants are nested more than %d deep", MAX_NESTING);
+    bool is_known = evaluate(evaluation, constant_at(evaluation->importer, constant->operands[index]), result);
+    evaluation->depth--;
+    return is_known;
 }
 
 static bool evaluate_address(Evaluation *evaluation, const Constant *constant, SymbolicValue *result)
@@ -195,7 +199,7 @@ static bool evaluate(Evaluation *evaluation, const Constant *constant, SymbolicV
 
 bool evaluate_constant(Importer *importer, const Constant *constant, SymbolicValue *result)
 {
-    return evaluate(&(Evaluation){importer, 0}, constant, result);
+    return evaluate(&(Evaluation){.importer = importer}, constant, result);
 }
 
 Global *constant_target(Importer *importer, uint64_t id, int64_t *offset)

@@ -138,40 +138,43 @@ Type import_vector_type(Importer *importer, Type element, uint64_t lanes, bool i
     return type_vector(element, (uint32_t)lanes) | (is_scalable ? TYPE_SCALABLE_BIT : 0);
 }
 
-/* The rest of weft walks types recursively, so their depth is limited here. */
-static uint32_t depth_around(Importer *importer, Type member)
+/* The rest of weft walks types recursively, and names let a short text describe a huge tree. So both are limited. */
+static void add_member(Importer *importer, TypeExtent *extent, Type member)
 {
+    enum { MAX_FIELDS = 1 << 22 };
     if (!type_has_values(member))
         import_fail(importer, "invalid member type '%s'", describe_type(importer, member));
-    bool is_known = type_kind(member) >= KIND_STRUCT && member >> 4 < importer->type_depths.count;
-    uint32_t depth = is_known ? importer->type_depths.items[member >> 4] + 1 : 1;
-    if (depth > MAX_NESTING)
+    bool is_known = type_kind(member) >= KIND_STRUCT && member >> 4 < importer->type_extents.count;
+    TypeExtent inner = is_known ? importer->type_extents.items[member >> 4] : (TypeExtent){0};
+    extent->depth = MAX(extent->depth, inner.depth + 1);
+    extent->fields += inner.fields + 1;
+    if (extent->depth > MAX_NESTING)
         import_fail(importer, "types are nested more than %d deep", MAX_NESTING);
-    return depth;
+    if (extent->fields > MAX_FIELDS)
+        import_fail(importer, "a type may have at most %d fields, at all depths", MAX_FIELDS);
 }
 
-static Type with_depth(Importer *importer, Type aggregate, uint32_t depth)
+static Type with_extent(Importer *importer, Type aggregate, TypeExtent extent)
 {
-    while (importer->type_depths.count <= aggregate >> 4)
-        VECTOR_PUSH(importer->arena, importer->type_depths, 1);
-    importer->type_depths.items[aggregate >> 4] = depth;
+    while (importer->type_extents.count <= aggregate >> 4)
+        VECTOR_PUSH(importer->arena, importer->type_extents, (TypeExtent){.depth = 1});
+    importer->type_extents.items[aggregate >> 4] = extent;
     return aggregate;
 }
 
 Type import_array_type(Importer *importer, Type element, uint64_t count)
 {
-    uint32_t depth = depth_around(importer, element);
-    return with_depth(importer, type_array(importer->module, element, count), depth);
+    TypeExtent extent = {.depth = 1};
+    add_member(importer, &extent, element);
+    return with_extent(importer, type_array(importer->module, element, count), extent);
 }
 
 Type import_struct_type(Importer *importer, const Type *members, uint32_t count, bool is_packed)
 {
-    uint32_t depth = 1;
-    for (uint32_t i = 0; i < count; i++) {
-        uint32_t member_depth = depth_around(importer, members[i]);
-        depth = MAX(depth, member_depth);
-    }
-    return with_depth(importer, type_struct(importer->module, members, count, is_packed), depth);
+    TypeExtent extent = {.depth = 1};
+    for (uint32_t i = 0; i < count; i++)
+        add_member(importer, &extent, members[i]);
+    return with_extent(importer, type_struct(importer->module, members, count, is_packed), extent);
 }
 
 Type import_opaque_type(Importer *importer)
@@ -186,8 +189,10 @@ static Type import_directx_type(Importer *importer, const char *name, Type held,
     parameters[0] = held;
     for (uint32_t i = 0; i < count; i++)
         parameters[i + 1] = numbers[i];
-    uint32_t depth = held ? depth_around(importer, held) : 1;
-    return with_depth(importer, type_target(importer->module, name, parameters, count + 1), depth);
+    TypeExtent extent = {.depth = 1};
+    if (held)
+        add_member(importer, &extent, held);
+    return with_extent(importer, type_target(importer->module, name, parameters, count + 1), extent);
 }
 
 Type import_target_type(Importer *importer, const char *name, const Type *types, uint32_t type_count,

@@ -9,6 +9,11 @@
 /* Of types, constants and metadata. */
 enum { MAX_NESTING = 1000 };
 
+/* Of a type as it would be spelled without names. An array has one field. */
+typedef struct TypeExtent {
+    uint32_t depth, fields;
+} TypeExtent;
+
 /* LLVM types that no weft value has. They never leave a reader. */
 enum { PSEUDO_TYPE_LABEL = 8, PSEUDO_TYPE_METADATA, PSEUDO_TYPE_FUNCTION };
 
@@ -109,8 +114,8 @@ struct Importer {
     IndexVector linked, unread_functions, unread_data;
     IntMap losers; /* Plus one, by the index of the global that each has given way to. */
 
-    IndexVector buffer_nodes; /* Of !hlsl.cbs. */
-    IndexVector type_depths;
+    IndexVector buffer_nodes;        /* Of !hlsl.cbs. */
+    VECTOR(TypeExtent) type_extents; /* By the index of an aggregate. */
     StringMap intrinsic_names, block_address_keys;
     struct {
         const Signature *call, *callee, *merged;

@@ -2,8 +2,8 @@
  * moves that are left become hints. */
 #include "machine/allocate/allocator.h"
 
-/* Joining walks both lists of segments, so it is rationed. */
-enum { EFFORT_PER_SEGMENT = 256, FREQUENCY_BANDS = 32 };
+/* Joining walks both lists of segments, so it is rationed: more tightly once they outgrow the cache. */
+enum { EFFORT_PER_SEGMENT = 256, AMPLE_EFFORT = 8 << 20, LATER_EFFORT_PER_SEGMENT = 16, FREQUENCY_BANDS = 32 };
 
 static bool dies_at(const Allocator *allocator, uint32_t use)
 {
@@ -129,7 +129,8 @@ static void join_hottest_first(const Allocator *allocator)
         affinities[i].next = *first;
         *first = i + 1;
     }
-    int64_t effort = (int64_t)allocator->segments.count * EFFORT_PER_SEGMENT;
+    int64_t count = allocator->segments.count;
+    int64_t effort = MIN(count * EFFORT_PER_SEGMENT, AMPLE_EFFORT + count * LATER_EFFORT_PER_SEGMENT);
     for (unsigned band = 0; band < FREQUENCY_BANDS; band++) {
         for (uint32_t i = firsts[band]; i; i = affinities[i - 1].next)
             try_to_join(allocator, find_bundle(allocator, affinities[i - 1].value),

@@ -4,6 +4,7 @@
 static const float LEAST_FREQUENCY = 1e-9F, GREATEST_FREQUENCY = 1e12F;
 
 enum { MEAN_LIVE_LIMIT = 250, FREE_LIVE_POSITIONS = 4 << 20 };
+enum { VISITS_PER_BLOCK = 32, FREE_VISITS = 4 << 20 }; /* Walking through blocks is what takes the time. */
 
 typedef struct Scan {
     Allocator *allocator;
@@ -163,6 +164,7 @@ typedef struct LiveBlocks {
     uint64_t *entered, *left;
     IndexVector pending;
     uint32_t last_rank;
+    int64_t visits_left;
 } LiveBlocks;
 
 static void enter_block(const Allocator *allocator, LiveBlocks *live, uint32_t rank)
@@ -170,6 +172,7 @@ static void enter_block(const Allocator *allocator, LiveBlocks *live, uint32_t r
     if (bitset_has(live->entered, rank))
         return;
     bitset_add(live->entered, rank);
+    live->visits_left--;
     live->last_rank = MAX(live->last_rank, rank);
     VECTOR_PUSH(allocator->arena, live->pending, rank);
 }
@@ -257,12 +260,15 @@ bool compute_liveness(Allocator *allocator, uint32_t instruction_count)
     allocator->block_starts[block_count] = scan.position;
 
     LiveBlocks live = {.entered = bitset_new(arena, block_count), .left = bitset_new(arena, block_count)};
+    live.visits_left = FREE_VISITS + (int64_t)block_count * VISITS_PER_BLOCK;
     int64_t room = (int64_t)scan.position * MEAN_LIVE_LIMIT + FREE_LIVE_POSITIONS;
     for (uint32_t i = 0; i < allocator->defined.count && room > 0; i++) {
         Reg reg = allocator->defined.items[i];
         build_segments(allocator, &live, reg);
         FOR_EACH_SEGMENT(allocator, live_value(allocator, reg)->first_segment, segment)
             room -= segment->to - segment->from;
+        if (live.visits_left < 0)
+            return false;
     }
     return room > 0;
 }

@@ -43,6 +43,7 @@ typedef struct FunctionSummary {
     int32_t cost; /* Of inlining it, with nothing known about the arguments. */
     uint32_t access_count;
     uint32_t big_body_depth; /* How deep the big bodies that it has taken in are nested. */
+    uint64_t copying;        /* Values copied for required calls, along the worst chain of them that ends here. */
     uint64_t frame_size, features;
     Value constant_result; /* What it always returns, if that is known to callers. */
 } FunctionSummary;

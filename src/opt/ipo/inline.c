@@ -24,6 +24,10 @@ enum {
     MAX_DEPTH = 6,
     /* A recursive caller pays for its frame at every level. */
     MAX_FRAME_IN_RECURSION = 1024,
+    /* In values. Past these, `alwaysinline` is only a hint: calls that double at each level would never end. */
+    MAX_REQUIRED_BODY = 50000,
+    MAX_REQUIRED_CALLER = 2000000,
+    MAX_REQUIRED_COPYING = 4000000,
 };
 #define COLD_FREQUENCY 0.02F
 #define HOT_FREQUENCY 60.0F
@@ -46,6 +50,17 @@ static bool is_required(const Inst *call, const Func *callee)
 {
     uint32_t site = call->signature->attributes;
     return (site | callee->signature->attributes) & FUNCTION_ALWAYSINLINE && !(site & FUNCTION_NOINLINE);
+}
+
+/* A shader can have no calls, and its size has been checked. */
+static bool afford_required_call(const Inliner *inliner, const Func *callee, const FunctionSummary *summary)
+{
+    const Func *fn = inliner->fn;
+    FunctionSummary *own = turn_summary(inliner->turn);
+    /* Its callers inherit a refusal, or the growth would start again from here. */
+    uint64_t copying = callee->inst_count > MAX_REQUIRED_BODY ? MAX_REQUIRED_COPYING : summary->copying;
+    own->copying = MAX(own->copying, copying + callee->inst_count);
+    return fn->module->shader || (copying < MAX_REQUIRED_COPYING && fn->inst_count < MAX_REQUIRED_CALLER);
 }
 
 static bool is_possible(const Func *fn, const Inst *call, const Func *callee, const FunctionSummary *summary)
@@ -221,8 +236,9 @@ static void visit(Inliner *inliner, const Site *site)
     Func *body = callee->body;
     const Inst *call = &fn->insts[site->call];
     if (!inliner->turn->only_adds_facts && is_possible(fn, call, body, summary) &&
-        (is_required(call, body) || (is_optimizing && is_compatible(inliner, call, body, summary) &&
-                                     is_worthwhile(inliner, site, body, summary)))) {
+        ((is_required(call, body) && afford_required_call(inliner, body, summary)) ||
+         (is_optimizing && is_compatible(inliner, call, body, summary) &&
+          is_worthwhile(inliner, site, body, summary)))) {
         if (func_op(fn, site->call) == OP_INVOKE &&
             (call->signature->attributes | body->signature->attributes) & FUNCTION_NOUNWIND)
             cfg_keep_only_edge(fn, call->block, 0);

@@ -7,7 +7,7 @@
 #include "opt/memory/bytes.h"
 #include "opt/memory/library.h"
 
-enum { MAX_STEPS = 1500, STEPS_PER_QUERY = 8 };
+enum { MAX_STEPS = 1500, MAX_STEPS_IF_HUGE = 200, STEPS_PER_QUERY = 8 };
 
 /* Scanning one block. */
 
@@ -224,7 +224,8 @@ static bool begin(Search *search, Value access, const MemoryLocation *location)
     search->access = access;
     search->type = type_accessed(fn, access);
     search->is_constant = location_is_constant(fn, location);
-    search->steps = search->scanned_count = 0;
+    search->steps = fn->inst_count > HUGE_FUNCTION ? MAX_STEPS - MAX_STEPS_IF_HUGE : 0;
+    search->scanned_count = 0;
     search->stop_count = 1;
     search->blocks[0] = fn->insts[access].block;
     search->stops[0] = (Stop){.location = *location};

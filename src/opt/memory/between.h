@@ -4,6 +4,7 @@
 #include "ir/dominators.h"
 
 enum { MAX_BETWEEN = 96 };
+enum { HUGE_FUNCTION = 200000 }; /* With more values than this, searches through memory give up sooner. */
 
 /* The instructions that touch memory or mark a lifetime, on any path from one instruction to another. */
 typedef struct Between {

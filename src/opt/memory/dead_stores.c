@@ -8,7 +8,7 @@
 #include "opt/memory/library.h"
 #include "opt/passes.h"
 
-enum { MAX_VISITS = 24, MAX_QUERIES = 100, MAX_STEPS = 500, TRIM_ALIGNMENT = 8 };
+enum { MAX_VISITS = 24, MAX_QUERIES = 100, MAX_QUERIES_IF_HUGE = 16, MAX_STEPS = 500, TRIM_ALIGNMENT = 8 };
 
 /* One bit for each of up to 64 equal parts of the write. */
 typedef uint64_t Parts;
@@ -160,7 +160,8 @@ static void find_needed_parts(Walk *walk, Value write)
     walk->all = low_mask((unsigned)((size + low_mask(walk->part_log2)) >> walk->part_log2));
     walk->needed = 0;
     walk->has_met_end = false;
-    walk->queries = walk->steps = walk->visit_count = 0;
+    walk->queries = walk->fn->inst_count > HUGE_FUNCTION ? MAX_QUERIES - MAX_QUERIES_IF_HUGE : 0;
+    walk->steps = walk->visit_count = 0;
     walk->analysis->ignored_scopes = 0;
     walk_block(walk, walk->fn->insts[write].block, walk->fn->insts[write].next, walk->all);
     for (unsigned i = 0; i < walk->visit_count && walk->needed != walk->all; i++) {

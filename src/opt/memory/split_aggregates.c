@@ -1,38 +1,23 @@
 /* opt/memory/split_aggregates.c: loads, stores, phis, selects and freezes of small structs and arrays become one for
  * each member, so that the other passes see only scalars and vectors. Each turns into an AGGREGATE in place, which the
- * simplifier then folds into its EXTRACTs. */
+ * simplifier then folds into its EXTRACTs. A big one that is only cleared or copied becomes a block operation. */
 #include "ir/builder.h"
+#include "ir/members.h"
+#include "opt/memory/library.h"
 #include "opt/passes.h"
 
-enum { MAX_MEMBERS = 64 };
+enum { MAX_MEMBERS = 64, MIN_BLOCK_BYTES = 4096 };
 
-/* Takes the members at every level from the budget, and returns whether it lasted. */
-static bool count_members(const Module *module, Type type, uint64_t *budget)
-{
-    if (!type_is_aggregate(type))
-        return true;
-    const AggregateType *aggregate = type_aggregate(module, type);
-    if (!aggregate->is_sized || aggregate->count > *budget)
-        return false;
-    *budget -= aggregate->count;
-    for (uint64_t i = 0; i < aggregate->count; i++) {
-        if (!count_members(module, type_member(module, type, i), budget))
-            return false;
-    }
-    return true;
-}
-
-/* The aggregate type that `v` moves, if it is to be split. */
-static Type type_to_split(const Func *fn, Value v)
+/* The aggregate type that `v` moves, if it may be moved in pieces. */
+static Type type_moved(const Func *fn, Value v)
 {
     const Inst *inst = &fn->insts[v];
     Type type = inst->op == OP_STORE ? func_type(fn, inst->args[1]) : inst->type;
     if (!type_is_aggregate(type) || inst->flags & FLAGS_ORDERED)
         return TYPE_VOID;
-    uint64_t budget = MAX_MEMBERS;
     bool moves = inst->op == OP_LOAD || inst->op == OP_STORE || inst->op == OP_PHI || inst->op == OP_SELECT ||
                  inst->op == OP_FREEZE;
-    return moves && count_members(fn->module, type, &budget) ? type : TYPE_VOID;
+    return moves && type_aggregate(fn->module, type)->is_sized ? type : TYPE_VOID;
 }
 
 static Value member_phi(Func *fn, Value phi, uint32_t index, Value *by_predecessor)
@@ -92,17 +77,40 @@ static void split(Func *fn, Value v, Type type, Value *by_predecessor)
     func_rewrite(fn, v, &(Inst){.op = OP_AGGREGATE, .type = type, .count = count & MAX_OPERANDS}, members);
 }
 
+static bool store_as_block(Func *fn, Value store, Type type)
+{
+    const Inst inst = fn->insts[store], stored = fn->insts[inst.args[1]];
+    bool is_copy = stored.op == OP_LOAD && stored.next == store && stored.uses == 1 && !(stored.flags & FLAGS_ORDERED);
+    uint64_t size = layout_size(fn->module, type);
+    if ((!is_copy && stored.op != OP_CONST) || size < MIN_BLOCK_BYTES || size > INT32_MAX)
+        return false;
+    Builder builder = builder_before(fn, store);
+    Value source = is_copy ? stored.args[0] : constant_zero(fn, TYPE_I8);
+    Value length = constant_bits(fn, layout_index_type(fn->module, TYPE_PTR), size);
+    build_block_operation(&builder, is_copy ? OP_MEMMOVE : OP_MEMSET, inst.args[0], source, length,
+                          is_copy ? MIN(inst.detail, stored.detail) : inst.detail);
+    func_delete(fn, store);
+    if (is_copy)
+        func_delete(fn, inst.args[1]);
+    return true;
+}
+
 bool split_aggregates(Func *fn, const PassContext *context)
 {
     Value *by_predecessor = NULL;
+    bool changed = false;
     /* Members that are aggregates themselves get higher indices, so their turn comes too. */
     for (Value v = 1; v < fn->inst_count; v++) {
-        Type type = type_to_split(fn, v);
+        Type type = type_moved(fn, v);
         if (!type)
             continue;
+        if (count_members(fn->module, type, MAX_MEMBERS) > MAX_MEMBERS) {
+            changed |= func_op(fn, v) == OP_STORE && store_as_block(fn, v, type);
+            continue;
+        }
         if (!by_predecessor)
             by_predecessor = NEW_ARRAY(context->scratch, Value, fn->block_count);
         split(fn, v, type, by_predecessor);
     }
-    return by_predecessor;
+    return changed || by_predecessor;
 }
