@@ -49,8 +49,8 @@ static bool is_wanted(Plan *plan, const Loop *loop)
     }
     return loop_is_workable(plan->sweep, loop) ||
            plan_refuse(plan, 0, "CFGNotUnderstood",
-                       "it is entered or repeated by an indirect jump or an exception, or holds a very deep nest; "
-                       "write it as a plain loop");
+                       "it is entered or repeated by an indirect jump or an exception, holds a very deep nest, "
+                       "or follows thousands of others; write it as a plain loop");
 }
 
 static bool is_forced(const Plan *plan)
@@ -59,19 +59,11 @@ static bool is_forced(const Plan *plan)
            plan_forces_histogram(plan);
 }
 
-/* A plan and its result take tens of kilobytes, until the function is done. */
-static bool is_affordable(Plan *plan, const Loop *loop)
-{
-    enum { MAX_LOOPS = 5000 };
-    return loop->index < MAX_LOOPS || hints_ask_for_vectors(plan->fn->blocks[loop->header].loop_hints) ||
-           plan_refuse(plan, 0, "TooManyLoops", "its function has thousands of loops before it; split that up");
-}
-
 static bool make_plan(Plan *plan, LoopSweep *sweep, const Loop *loop, PlanOptions options, AliasAnalysis *alias)
 {
     *plan = (Plan){.sweep = sweep, .fn = sweep->fn};
-    if (!is_wanted(plan, loop) || !is_affordable(plan, loop) ||
-        !plan_loop(plan, sweep, loop, options, alias, shapes, COUNT_OF(shapes)) || !plan_dependences(plan))
+    if (!is_wanted(plan, loop) || !plan_loop(plan, sweep, loop, options, alias, shapes, COUNT_OF(shapes)) ||
+        !plan_dependences(plan))
         return false;
     if (sweep_frequency(sweep, loop->header) < COLD_FREQUENCY && !is_forced(plan))
         return plan_refuse(

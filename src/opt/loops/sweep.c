@@ -6,6 +6,8 @@
 
 /* A visit costs as much as the loop is long, so this bounds how often a pass looks at one instruction. */
 enum { MAX_WORKABLE_HEIGHT = 12 };
+/* A visit leaves kilobytes behind, and may multiply the code. */
+enum { MAX_WORKABLE_LOOPS = 10000 };
 
 typedef VECTOR(Edge) Edges;
 
@@ -158,7 +160,8 @@ void loop_sweep_disturb(LoopSweep *sweep, const Loop *loop)
 
 bool loop_is_workable(const LoopSweep *sweep, const Loop *loop)
 {
-    return loop->preheader && loop->latch && !sweep->is_disturbed[loop->index] && loop->height <= MAX_WORKABLE_HEIGHT;
+    return loop->preheader && loop->latch && !sweep->is_disturbed[loop->index] && loop->height <= MAX_WORKABLE_HEIGHT &&
+           loop->index < MAX_WORKABLE_LOOPS;
 }
 
 float sweep_frequency(LoopSweep *sweep, Block b)

@@ -22,7 +22,6 @@ enum {
     PARTIAL_SIZE = 32,
     PARTIAL_SIZE_AT_O3 = 48,
     MAX_PARTIAL_FACTOR = 4,
-    MAX_PARTIAL_LOOPS = 5000, /* In one function. */
     PARTIAL_BLOCKS_AT_O3 = 3, /* One `if`. */
     LEAST_VECTOR_TRIPS = 8,
     LEAST_PARTIAL_TRIPS = 12,
@@ -300,8 +299,7 @@ static bool unroll(Func *fn, const PassContext *context, bool is_late)
             Induction *induction = sweep_induction(sweep, loop);
             if (unroll_fully(&unroller, loop, induction_counts(induction)))
                 has_opened_nest |= loop->height || (loop->parent && (is_gpu || loop->parent->height == 1));
-            else if (is_late &&
-                     (loop->index < MAX_PARTIAL_LOOPS || asks_for_unrolling(fn->blocks[loop->header].loop_hints)))
+            else if (is_late)
                 unroll_partly(sweep, loop, induction);
         }
         if (!has_opened_nest || round == (is_gpu ? MAX_GPU_ROUNDS : MAX_ROUNDS) || !loop_sweep_tidy(sweep))
