@@ -203,8 +203,9 @@ add_body("blocks_with_a_variable_each", partial(variables, lambda n: n // 2), SI
 @body(SIZE)
 def blocks_in_one_loop(n: int) -> Text:
     yield f"{START} | br label %loop | loop: | %i = phi i32 [0, %entry], [%next, %b{n // 2}]"
-    yield from triangles(n // 2, lambda i: f"%k{i} = add i32 %i, {i} | %p{i} = getelementptr i32, ptr @table, i32 %k{i} | "
-                                           f"%w{i} = load i32, ptr %p{i} | {update(i, 'xor', f'%w{i}')}")
+    yield from triangles(n // 2, lambda i: (
+        f"%k{i} = add i32 %i, {i} | %p{i} = getelementptr i32, ptr @table, i32 %k{i} | "
+        f"%w{i} = load i32, ptr %p{i} | {update(i, 'xor', f'%w{i}')}"))
     yield f"%next = add i32 %i, 1 | %more = icmp ult i32 %i, %x | br i1 %more, label %loop, label %exit | {FINISH}"
 
 

@@ -65,7 +65,8 @@ add_module("functions_inlined_into_one", partial(star, "internal"), SIZE, RUN_SI
 def functions_that_call_one(n: int) -> Text:
     yield "define internal i32 @leaf(i32 %x, i32 %k) noinline { | %a = mul i32 %x, %k | ret i32 %a | }"
     for i in range(n):
-        yield f"define i32 @f{i}(i32 %x) {{ | %a = call i32 @leaf(i32 %x, i32 7) | %b = add i32 %a, {i} | ret i32 %b | }}"
+        yield (f"define i32 @f{i}(i32 %x) {{ | %a = call i32 @leaf(i32 %x, i32 7) | %b = add i32 %a, {i} | "
+               "ret i32 %b | }")
     yield run_calls(f"f{n - 1}")
 
 

@@ -24,8 +24,10 @@ shader("branches", 10_000, 0, lambda n: each(n, lambda i: f"if (y & {1 << i % 9}
 shader("else_ifs", 10_000, 0, lambda n: each(n, lambda i: f"if (y < {i}) data[{i}] = x; else") + "y++;")
 shader("cases", 10_000, 0, lambda n: "switch (y) {" + each(n, lambda i: f"case {i}: y = data[{i}]; break;") + "}")
 shader("loops", 3000, 0, lambda n: each(n, lambda i: f"for (uint i{i} = 0; i{i} < x; i{i}++) y += data[i{i}];"))
-shader("nested_loops", 100, 0, lambda n: each(n, lambda i: f"for (uint i{i} = 0; i{i} < x; i{i}++) {{ y += i{i};") + "}" * n)
-shader("functions", 100_000, 0, lambda n: "y = f0(y);", lambda n: each(n, lambda i: f"uint f{i}(uint a) {{ return a + {i}; }}"))
+shader("nested_loops", 100, 0,
+       lambda n: each(n, lambda i: f"for (uint i{i} = 0; i{i} < x; i{i}++) {{ y += i{i};") + "}" * n)
+shader("functions", 100_000, 0, lambda n: "y = f0(y);",
+       lambda n: each(n, lambda i: f"uint f{i}(uint a) {{ return a + {i}; }}"))
 
 shader("deep_loops", 300, 100_000, lambda n: each(n, lambda i: f"while (data[{i}] > y++)") + ";")
 shader("deep_brackets", 1000, 100_000, lambda n: "y = " + "(" * n + "x" + ")" * n + ";")
@@ -43,9 +45,10 @@ shader("deep_structs", 250, 100_000, lambda n: f"S{n} s = (S{n})x; y = (uint)s;"
 shader("deep_namespaces", 250, 100_000, lambda n: "", lambda n: "namespace n {" * n + "}" * n)
 shader("deep_templates", 100, 100_000, lambda n: "Box<" * n + "uint" + " >" * n + " box;",
        lambda n: "template <typename T> struct Box { T m; };")
-shader("deep_calls", 250, 100_000, lambda n: f"y = f{n}(y);",
-       lambda n: "uint f0(uint a) { return a; }" + each(n, lambda i: f"uint f{i + 1}(uint a) {{ return f{i}(a) * 3; }}"))
-shader("deep_macro_arguments", 1000, 100_000, lambda n: "y = " + "M(" * n + "x" + ")" * n + ";", lambda n: "#define M(a) a")
+shader("deep_calls", 250, 100_000, lambda n: f"y = f{n}(y);", lambda n: "uint f0(uint a) { return a; }" +
+       each(n, lambda i: f"uint f{i + 1}(uint a) {{ return f{i}(a) * 3; }}"))
+shader("deep_macro_arguments", 1000, 100_000, lambda n: "y = " + "M(" * n + "x" + ")" * n + ";",
+       lambda n: "#define M(a) a")
 shader("deep_directives", 1000, 100_000, lambda n: "#if 1\n" * n + "#endif\n" * n)
 shader("deep_directive_brackets", 1000, 100_000, lambda n: "#if " + "(" * n + "1" + ")" * n + "\n#endif")
 shader("chain_of_macros", 1000, 100_000, lambda n: f"y = M{n};",

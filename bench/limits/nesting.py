@@ -75,7 +75,8 @@ for name, operand in product(OPERATIONS, OPERANDS):
 
 @deep
 def deep_initializer(n: int) -> Text:
-    yield named("{{ {0} }}", n) + "@g = global " + "".join(f"%t{n - i} {{" for i in range(n + 1)) + "i32 7" + "}" * (n + 1)
+    yield named("{{ {0} }}", n)
+    yield "@g = global " + "".join(f"%t{n - i} {{" for i in range(n + 1)) + "i32 7" + "}" * (n + 1)
 
 
 @deep
@@ -86,7 +87,8 @@ def deep_address(n: int) -> Text:
 @deep
 def deep_constant_expression(n: int) -> Text:
     opening = "".join(("add (i64 ", "xor (i64 ")[i % 2] for i in range(n))
-    yield "@g = global i8 0 | define i64 @f() { | ret i64 " + opening + "ptrtoint (ptr @g to i64)" + ", i64 5)" * n + " | }"
+    yield "@g = global i8 0 | define i64 @f() {"
+    yield "ret i64 " + opening + "ptrtoint (ptr @g to i64)" + ", i64 5)" * n + " | }"
 
 
 @deep
