@@ -34,6 +34,18 @@ static bool atoms_match(const Atom *first, const Atom *second)
            (!first->right || linear_equal(first->right, second->right));
 }
 
+/* Products could otherwise nest as deep as a loop is long, or double with each step, and they are walked recursively.
+ */
+enum { MAX_ATOM_SIZE = 250 };
+
+static uint32_t size_of_atoms(const Linear *sum)
+{
+    uint32_t size = 0;
+    for (uint32_t i = 0; sum && i < sum->term_count; i++)
+        size += sum->terms[i].atom->size;
+    return size;
+}
+
 static Atom *intern_atom(LinearPool *pool, Atom wanted)
 {
     uint64_t key = wanted.value;
@@ -44,6 +56,7 @@ static Atom *intern_atom(LinearPool *pool, Atom wanted)
     for (key &= UINT64_MAX >> 1;; key++) {
         uint64_t *slot = int_map_slot(pool->arena, &pool->atoms, key);
         if (!*slot) {
+            wanted.size = (uint16_t)MIN(1 + size_of_atoms(wanted.left) + size_of_atoms(wanted.right), MAX_ATOM_SIZE);
             wanted.number = pool->atoms.count;
             *slot = (uintptr_t)arena_copy(pool->arena, &wanted, sizeof wanted);
         }
@@ -178,6 +191,8 @@ const Linear *linear_multiply(LinearPool *pool, const Linear *left, const Linear
         product = linear_add(pool, product, linear_from_term(pool, width, scaled));
         for (uint32_t i = 0; i < left->term_count && product; i++) {
             Term first = left->terms[i], second = outer;
+            if (first.atom->size + second.atom->size >= MAX_ATOM_SIZE)
+                return NULL;
             int64_t factor = (int64_t)((uint64_t)first.factor * (uint64_t)second.factor);
             first.factor = second.factor = 1;
             if (term_rank(&first) > term_rank(&second))

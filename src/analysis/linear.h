@@ -20,6 +20,7 @@ typedef struct Atom {
     Value value;
     const Linear *left, *right;
     bool is_exact;   /* A division that leaves no remainder. */
+    uint16_t size;   /* The atoms in it, counted as in a tree, up to a limit. */
     uint32_t number; /* Orders the terms of a sum. */
     bool has_bounds; /* A cache for induction_range. */
     Bounds bounds[2];

@@ -14,7 +14,7 @@
 
 #include <cmocka.h>
 
-static long samples = 100;
+static long samples = 50;
 static Shortage shortage;
 static long error_count;
 

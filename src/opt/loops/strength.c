@@ -57,7 +57,7 @@ typedef struct Reducer {
     uint32_t counter_count, stream_count;
     VECTOR(AddressUse) uses;
     IntMap is_needed;
-    IndexVector replaced;
+    IndexVector replaced, pending;
     const CountedExit *exit; /* Null unless the latch has a test that may be replaced. */
     Value test;
 } Reducer;
@@ -161,23 +161,31 @@ static bool join_stream(Reducer *reducer, Value access)
     return true;
 }
 
-/* The depth is that to which the analysis looks. */
-static void mark_needed(Reducer *reducer, Value v)
+/* Adds to the pending values those that `v` is made from, the first one last. */
+static void visit_needed(Reducer *reducer, Value v)
 {
     const Func *fn = reducer->fn;
-    if (!varying(reducer, v) || (*int_map_slot(reducer->sweep->scratch, &reducer->is_needed, v))++)
+    Arena *scratch = reducer->sweep->scratch;
+    if (!varying(reducer, v) || (*int_map_slot(scratch, &reducer->is_needed, v))++)
         return;
     FOR_EACH_COUNTER(reducer, counter) {
         counter->is_pinned |= counter->next == v;
         if (counter->phi == v) {
             counter->is_needed = true;
             if (func_op(fn, counter->next) == OP_PHI || fn->insts[counter->next].count == 1)
-                mark_needed(reducer, counter->next);
+                VECTOR_PUSH(scratch, reducer->pending, counter->next);
             return;
         }
     }
-    for (uint32_t i = 0; i < fn->insts[v].count; i++)
-        mark_needed(reducer, func_operand(fn, v, i));
+    for (uint32_t i = fn->insts[v].count; i--;)
+        VECTOR_PUSH(scratch, reducer->pending, func_operand(fn, v, i));
+}
+
+/* The analysis remembers its answers, so a chain of recurrences may be as long as the loop. */
+static void mark_needed(Reducer *reducer, Value v)
+{
+    for (visit_needed(reducer, v); reducer->pending.count;)
+        visit_needed(reducer, VECTOR_POP(reducer->pending));
 }
 
 static bool is_costly_product(const Reducer *reducer, Value v)

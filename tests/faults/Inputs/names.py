@@ -42,7 +42,7 @@ def write(path, lines):
 
 
 def program(role, names, has_threads=False):
-    """Each name stands for its number, which `main` reaches directly and by its address. It returns 0 if all is well."""
+    """Each name holds its number, which `main` reaches directly and by its address. It returns 0 if they agree."""
     lines, body = [], ["%sum0 = add i32 0, 0"]
     for i, (name, linkage) in enumerate(names):
         symbol, get = f"@{quoted(name)}", "call i32 {}()" if role == "function" else "load volatile i32, ptr {}"
