@@ -27,6 +27,10 @@ def includes(n):
     return f'#include "{n - 1}.h"' + ENTRY
 
 
+def own_array(n):
+    return f"[numthreads(1, 1, 1)] void main() {{ uint a[{n}]; }}"
+
+
 def inserts(n):
     steps = "".join(f"%v{i + 1} = insertvalue [20000 x i8] %v{i}, i8 %x, {i}\n" for i in range(n))
     return f"define void @f(ptr %p, i8 %x) {{\n%v0 = load [20000 x i8], ptr %p\n{steps}ret void\n}}"
@@ -60,6 +64,7 @@ LIMITS = [
     (shape("hlsl_deep_blocks"), 1015, 1024, "nested more than 1024 deep"),
     (shape("hlsl_deep_structs"), 255, 256, "types are nested more than 256 deep"),
     (shape("hlsl_doubling_structs"), 10, 17, "this type is too large"),
+    ((".hlsl", own_array), 1 << 18, (1 << 18) + 1, "array may take at most 1024 KiB"),
     ((".hlsl", includes), 199, 201, "includes are nested more than 200 deep"),
     ((".hlsl", lambda n: f"void f({listed('int p', n)}) {{}}" + ENTRY), 256, 257, "at most 256 parameters"),
     ((".hlsl", lambda n: f"template <{listed('int p', n)}> void f() {{}}" + ENTRY), 64, 65, "at most 64 parameters"),
