@@ -135,21 +135,37 @@ class Problem:
                                          if value not in refused and (before in refused or after in refused)]
         return self.allowed[key]
 
+    def first_choices(self, variant, chosen):
+        """Variant 0 takes the least values, 1 the greatest, 2 large ones and 3 the sign bit, which has no negation.
+        Then come limits, any and small ones in turn."""
+        values, limits = self.allowed_values(chosen)
+        if variant < 2:
+            return values[-1:] if variant else values[:1]
+        if variant == 2:
+            return values[len(values) // 2:-1] or values
+        type = self.typing.get(self.order[len(chosen)])
+        if variant == 3 and type and 1 << width(type) - 1 in values:
+            return [1 << width(type) - 1]
+        return ([values[variant // 3 % len(values)]], limits, values)[variant % 3]
+
     def solve(self, variant, pick, chosen=None):
-        """Variant 0 takes the least values, 1 the greatest and 2 large ones; then come small ones, limits and any,
-        in turn. None if there are none."""
+        """None if nothing meets the conditions."""
         chosen = chosen or {}
         if not chosen and not all(test(self.typing, {}) for test, unknowns in self.tests if not unknowns):
             return None
         if len(chosen) == len(self.order):
             return chosen
-        values, limits = self.allowed_values(chosen)
-        if variant == 1:
-            values = values[::-1]
-        elif variant > 1 and values:
-            upper_half = values[len(values) // 2:-1] or values
-            small = [values[variant // 3 % len(values)]]
-            start = values.index(pick.choice(upper_half if variant == 2 else (small, limits, values)[variant % 3]))
-            values = values[start:] + values[:start]
+        if not (values := self.allowed_values(chosen)[0]):
+            return None
+        start = values.index(pick.choice(self.first_choices(variant, chosen)))
+        values = values[::-1] if variant == 1 else values[start:] + values[:start]
         solutions = (self.solve(variant, pick, {**chosen, self.order[len(chosen)]: value}) for value in values)
         return next(filter(None, solutions), None)
+
+
+def with_excessive_shifts(pattern, typing, chosen, pick):
+    """The result is then poison, but the code must still compile and run. None if it has no constant shifts."""
+    counts = {term.operands[1].number: width(typing[term]) for term in pattern.walk()
+              if term.op in ("shl", "lshr", "ashr") and str(term.operands[1].number) in chosen}
+    excessive = {name: pick.choice([bits, bits + 1, 256, -1]) & ones(bits) for name, bits in counts.items()}
+    return chosen | excessive if excessive else None

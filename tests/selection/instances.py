@@ -4,7 +4,7 @@ import math
 import random
 
 import meaning
-from conditions import SHIFTS, Problem, evaluate
+from conditions import SHIFTS, Problem, evaluate, with_excessive_shifts
 from function import Function, Value, stored_type
 from numbers_model import decode, encode, ones, signed
 from random_operations import Type
@@ -93,7 +93,8 @@ class Instance(Function):
             return self.chosen.get((word, term.name), 0)
         bits, zeros = width(type), fact("known_zeros")
         if fact("constant") or fact("is_number"):
-            number = signed(self.pick.getrandbits(bits), bits) >> max(fact("sign_bits") - 1, 0)
+            magnitude = self.pick.getrandbits(bits - 1) >> max(fact("sign_bits") - 1, 0)
+            number = ~magnitude if self.variant % 2 else magnitude
             return self.constant(type, number & ones(bits))
         value = self.operand(type, is_count)
         if fact("never_nan"):
@@ -261,8 +262,12 @@ def instances_of(rule, spellings, types, prefers_vectors, seed, effort):
                           for unknown in problem.order)
             count = max(LEAST_VARIANTS, INSTANCES_PER_RULE // len(problems)) if is_open else (
                 2 + is_worth_doubling(form.pattern))
-            for variant in range(count * effort if is_open else count + 2 * (effort > 1)):
-                instance = Instance(rule, form, problem.typing, problem.solve(variant, pick), variant, seed, pick)
+            count = count * effort if is_open else count + 2 * (effort > 1)
+            solutions = [problem.solve(variant, pick) for variant in range(count)]
+            if excessive := with_excessive_shifts(form.pattern, problem.typing, solutions[0], pick):
+                solutions.append(excessive)
+            for variant, chosen in enumerate(solutions):
+                instance = Instance(rule, form, problem.typing, chosen, variant, seed, pick)
                 found.setdefault(tuple(instance.lines), instance)
     return list(found.values())
 

@@ -67,7 +67,9 @@ class Target:
     def run(self, cpus, folder, instances, weft):
         """For each CPU that can run: the unexpected results, as the instance's number, the sample's, and bytes."""
         cpus[0].machine.require()
-        cpus = [cpu for cpu in cpus if cpu is cpus[0] or cpu.machine.can_run()]
+        for absent in [cpu for cpu in cpus[1:] if not cpu.machine.can_run()]:
+            print(f"SKIPPED {absent.name}: the host is not {absent.machine.cpu}", flush=True)
+            cpus = [cpu for cpu in cpus if cpu is not absent]
         with tempfile.TemporaryDirectory(dir=folder) as programs:
             for cpu in cpus:
                 cpu.machine.link(f"{cpu.name}.o", "driver.o", "samples.o", "-lm", "-o", f"{programs}/{cpu.name}",
