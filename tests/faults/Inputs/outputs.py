@@ -26,7 +26,7 @@ def start(*arguments, limit=None, environment=None, **streams):
     for name in "abc":
         (OUT / name).write_bytes(OLDER)
     return subprocess.Popen([WEFT, *arguments], env=ENVIRONMENT | (environment or {}), preexec_fn=prepare,
-                            start_new_session=True, stderr=subprocess.PIPE, **streams)
+                            start_new_session=True, stderr=subprocess.PIPE, pipesize=65536, **streams)
 
 
 def expect(child, status, message=""):
