@@ -14,8 +14,9 @@ X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,text-O2,weft-opt,llvm-opt
 RARER_X86_CHECKS = "--checks=assembly-O0,clang14-O0,clang14-text-O2,clang19-O2,clang19-text-O2,v4-O0,v4-O2,v4-assembly"
 SMALL_PROGRAMS = ["json", "image", "xxhash"]
 AARCH64_CPUS = "--cpu=aarch64,aarch64-sve2,aarch64-i8mm,aarch64-sve"
-FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon/O2/4", "ir/nvptx/O0/5", "ir/dxil/O2/6",
-              "ir/cpu-shader/Os/7", "tamed-stress/aarch64/O1/1", "stress/hexagon/llc/1", "blocks/jit/O2/1"]
+FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon/O2/4", "idioms/nvptx/O0/5",
+              "ir/dxil/O2/6", "idioms/cpu-shader/Os/7", "tamed-stress/aarch64/O1/1", "stress/hexagon/llc/1",
+              "blocks/jit/O2/1"]
 # Each script's arguments for a full run and for a brief one.
 SCRIPTS = {
     "programs": ("programs/check.py", [X86_CHECKS],

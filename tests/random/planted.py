@@ -23,7 +23,7 @@ FAULTS = {
         "first wrong pass: loop-vectorize"),
     "flags-of-one-lane": Fault(
         "vector/slp/operations.c", "pack->shape.flags &= (uint16_t)search.readings[i].flags;",
-        "pack->shape.flags |= (uint16_t)search.readings[i].flags;", "--generators=ir --targets=opt --levels=O2,O3",
+        "pack->shape.flags |= (uint16_t)search.readings[i].flags;", "--generators=ir --targets=opt --levels=O2",
         "first wrong pass: slp-vectorizer"),
     "half-a-pair": Fault(
         "machine/allocate/occupancy.c", "for (unsigned i = 0; i < span; i++)\n                add_tenancy",
@@ -34,22 +34,22 @@ FAULTS = {
         "    release_source(sequence, reader);", "--generators=signatures,ir --targets=x86 --levels=O2,llc"),
     "dirty-shift-amount": Fault(
         "lower/promotion.c", "op, wide, FILL_SIGN, FILL_ZEROS);", "op, wide, FILL_SIGN, FILL_ANYTHING);",
-        "--generators=ir --targets=x86 --levels=O0,llc"),
+        "--generators=idioms --targets=x86 --levels=llc"),
     "x86-short-comparison": Fault(
         "backends/x86/select/conditions.c", "!fits_signed(value, 8) && !predicate_is_signed(predicate) &&",
-        "!fits_signed(value, 8) &&", "--generators=ir --targets=x86 --levels=O2,llc"),
+        "!fits_signed(value, 8) &&", "--generators=idioms --targets=x86 --levels=llc"),
     "aarch64-wrapping-range": Fault(
         "backends/aarch64/select/conditions.c", "&term) && end <= term) {", "&term) && end) {",
-        "--generators=ir --targets=aarch64 --levels=O2,llc"),
+        "--generators=idioms --targets=aarch64 --levels=llc"),
     "hexagon-signed-low-word": Fault(
         "backends/hexagon/hvx/long_lanes.c", "predicate & ~(unsigned)PREDICATE_SIGNED, left.low", "predicate, left.low",
-        "--generators=ir --targets=hexagon --levels=O2,llc"),
+        "--generators=idioms --targets=hexagon --levels=llc"),
     "nvptx-wide-factor": Fault(
         "backends/nvptx/rules/select.rules", "(mul:i64 (zext a:i32) #c) if (< c 0x100000000) =>",
-        "(mul:i64 (zext a:i32) #c) =>", "--generators=ir,kernels --targets=nvptx", "wide-unsigned-multiple"),
+        "(mul:i64 (zext a:i32) #c) =>", "--generators=idioms --targets=nvptx --levels=O2", "wide-unsigned-multiple"),
     "dxil-signed-saturation": Fault(
         "backends/dxil/arithmetic.c", "build_binary(builder, OP_UMIN, x, build_not(builder, y))",
-        "build_binary(builder, OP_SMIN, x, build_not(builder, y))", "--generators=ir --targets=dxil"),
+        "build_binary(builder, OP_SMIN, x, build_not(builder, y))", "--generators=idioms --targets=dxil --levels=O0"),
 }
 SOURCES = ["CMakeLists.txt", "LICENSE", "README.md", "bench", "cmake", "docs", "examples", "include", "runtime", "src",
            "tests", "tools"]

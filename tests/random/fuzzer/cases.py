@@ -11,7 +11,8 @@ from fuzzer.targets import AARCH64, ALL, CPU_SHADER, CPUS, DXIL, JIT, NVPTX, OPT
 Generator = namedtuple("Generator", ["share", "programs"])
 C_TARGETS = [*CPUS, JIT]
 GENERATORS = {
-    "ir": Generator(8, dict.fromkeys(ALL, ir_programs.RandomIr)),
+    "ir": Generator(6, dict.fromkeys(ALL, ir_programs.RandomIr)),
+    "idioms": Generator(6, dict.fromkeys(ALL, ir_programs.Idioms)),
     "stress": Generator(1, dict.fromkeys([*CPUS, NVPTX, DXIL], ir_programs.RawStress)),
     "tamed-stress": Generator(1, dict.fromkeys([*C_TARGETS, OPT, NVPTX], ir_programs.TamedStress)),
     "csmith": Generator(3, dict.fromkeys(C_TARGETS, c_programs.Csmith) | {NVPTX: gpu_programs.CsmithKernel}),

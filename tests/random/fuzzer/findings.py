@@ -132,7 +132,7 @@ class Investigation:
         fired = re.findall(r"^ *\d+ +([\w.-]+)$", "".join(command.errors for command in commands), re.M)
         outcomes = {rule: failure_of(self.check, self.compiler.with_flags(f"-disable-rules={rule}")) for rule in fired}
         if culprits := [rule for rule, failure in outcomes.items() if not failure]:
-            return f"{' or '.join(culprits)}: it passes with -disable-rules={culprits[0]}"
+            return f"perhaps {' or '.join(culprits)}: it passes with -disable-rules={culprits[0]}"
         needed = [rule for rule, failure in outcomes.items() if kind_of(failure) != self.kind]
         return "none that can be left out" + f"; it cannot do without {', '.join(needed)}" * bool(needed)
 

@@ -201,6 +201,11 @@ class RandomIr(ModelledProgram):
         return functions.module(self.seed, 8 if self.dialect.is_shader else 24, self.dialect)
 
 
+class Idioms(ModelledProgram):
+    def generate(self):
+        return functions.module(self.seed, 8 if self.dialect.is_shader else 24, self.dialect, functions.IdiomFunction)
+
+
 class TamedStress(ModelledProgram):
     def __init__(self, *arguments):
         super().__init__(*arguments)

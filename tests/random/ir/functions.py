@@ -2,12 +2,14 @@
 
 import random
 
+from ir import idioms
 from ir.expressions import I1, I32, POINTER, Expressions, Value
 from ir.model import OUTPUT_SIZE
 from ir.syntax import Type, integer
 
 MOST_TRIPS = 16
 MOST_LINES = 120
+IDIOMS_PER_FUNCTION = 16
 OUT = Value(POINTER, "%out")
 INTEGER_STEPS = "add add add sub mul and or xor smin smax umin umax".split()
 FLOAT_STEPS = "fadd fadd fsub minnum maxnum minimum".split()
@@ -199,20 +201,42 @@ class Function(Expressions):
         else:
             self.store(self.some_value())
 
-    def text(self, name):
+    def write_body(self):
         for _ in range(self.rng.choice([1, 2, 3, 4])):
             if len(self.lines) < MOST_LINES:
                 self.statement(0)
         # These stay in registers until the end, and have second uses.
         for value in self.rng.sample(self.pool, min(len(self.pool), self.rng.choice([0, 0, 0, 1, 3, 24]))):
             self.store(value)
+
+    def text(self, name):
+        self.write_body()
         noalias = " noalias" * self.chance(0.7)
         return "\n".join([f"define void @{name}(ptr{noalias} %in, ptr{noalias} %out) {{", "entry:", *self.allocas,
                           *self.lines, "  ret void", "}", ""])
 
 
-def module(seed, count, dialect):
+class IdiomFunction(Function):
+    """Only idioms and lone operations, straight on a few loaded values. That tries more of them in the same time."""
+
+    def write_body(self):
+        loaded = {}
+
+        def leaf(kind):
+            values = loaded.setdefault(kind, [])
+            if len(values) < 2:
+                values.append(Function.leaf(self, kind))
+                return values[-1]
+            return self.rng.choice(values)
+
+        self.leaf = leaf
+        for _ in range(IDIOMS_PER_FUNCTION):
+            kind = self.shape if self.chance(0.3) else self.some_type(self.shape)
+            self.store(idioms.build(self, kind, 0) if self.chance(0.7) else self.value(kind, 1))
+
+
+def module(seed, count, dialect, kind=Function):
     declarations = {}
-    functions = [Function(random.Random(f"{seed}.{number}"), dialect, declarations).text(f"f{number}")
+    functions = [kind(random.Random(f"{seed}.{number}"), dialect, declarations).text(f"f{number}")
                  for number in range(count)]
     return "\n".join([*functions, *declarations.values(), ""])

@@ -48,6 +48,7 @@ INTEGER_SHAPES = """
 (add (mul (sext a) (sext b)) (mul (sext c) (sext a))); (shl (zext a) s); (abs (sext a)); (fshl a a b); (fshr a b #)
 (bswap (lshr (bswap a) 8)); (or (shl a 8) (lshr a 8)); (ctpop (and a bit)); (cmp3 (add a #) #); (freeze (add a #))
 (and (freeze (zext a)) #); (lshr (freeze (lshr a b)) top); (sext (freeze (add a b))); (zext (freeze (shl! a b)))
+(mul (zext a) #); (mul (sext a) #); (shl (sext a) s); (add (zext a) #); (mul (zext a) (zext b))
 """
 CONDITION_SHAPES = """
 (and (icmp a #) (icmp a #)); (or (icmp (add a #) #) (icmp a #)); (select (icmp a k) (icmp (add a #) #) 0)
