@@ -160,8 +160,10 @@ class Expressions:
         if value.name[0] != "%":
             return self.constant(kind, lambda: self.rng.choice([1, 2, 3, 8, kind.bits - 1, kind.bits // 2,
                                                                 self.rng.randrange(kind.bits)]) % kind.bits)
-        mask = self.splat(kind, ones(kind.bits.bit_length() - 1))
-        return self.plain("and", value, mask) if self.chance(0.7) else value
+        mask, roll = ones(kind.bits.bit_length() - 1), self.rng.random()
+        if roll < 0.35:  # The same bits as the mask leaves, but with a carry that a wider register would keep.
+            return self.plain("add", self.plain("or", value, self.splat(kind, ~mask)), self.splat(kind, mask + 1))
+        return self.plain("and", value, self.splat(kind, mask)) if roll < 0.75 else value
 
     def operation(self, op, *operands, is_raw=False):
         """`is_raw` leaves a shift's amount as it is."""

@@ -48,7 +48,8 @@ INTEGER_SHAPES = """
 (add (mul (sext a) (sext b)) (mul (sext c) (sext a))); (shl (zext a) s); (abs (sext a)); (fshl a a b); (fshr a b #)
 (bswap (lshr (bswap a) 8)); (or (shl a 8) (lshr a 8)); (ctpop (and a bit)); (cmp3 (add a #) #); (freeze (add a #))
 (and (freeze (zext a)) #); (lshr (freeze (lshr a b)) top); (sext (freeze (add a b))); (zext (freeze (shl! a b)))
-(mul (zext a) #); (mul (sext a) #); (shl (sext a) s); (add (zext a) #); (mul (zext a) (zext b))
+(shl a b); (lshr a b); (ashr a b); (mul (zext a) #); (mul (sext a) #); (shl (sext a) s); (add (zext a) #)
+(mul (zext a) (zext b))
 """
 CONDITION_SHAPES = """
 (and (icmp a #) (icmp a #)); (or (icmp (add a #) #) (icmp a #)); (select (icmp a k) (icmp (add a #) #) 0)
@@ -66,6 +67,7 @@ CONDITION_SHAPES = """
 (icmp (select (icmp a b) # #) #); (icmp (flag (icmp a b)) #); (icmp (and a b) a); (icmp (shl 1 a) #)
 (icmp (usub.sat a b) 0); (overflow a #); (overflow (zext a) (zext b)); (ne (udiv (mul a b) b) a)
 (icmp (freeze (add a #)) a)
+(ult (add a s) #); (ugt (add a s) #); (ult (add a k) k+l); (ule (sub a k) #); (icmp a #); (icmp a k)
 """
 FLOAT_SHAPES = """
 (select (fcmp a b) a b); (select (fcmp a k) k a); (select (fcmp a 0) (fneg a) a); (select (fcmp a 0) 0 a)
