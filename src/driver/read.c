@@ -302,6 +302,17 @@ static void make_room_for_locations(const Module *module)
     }
 }
 
+/* A list that has been joined to another has no address. */
+static void refuse_uses_of_lists(const Func *fn)
+{
+    for (Value v = 1; fn && v < fn->inst_count; v++) {
+        const Inst *inst = &fn->insts[v];
+        if (inst->op == OP_GLOBAL && inst->uses && inst->global->is_removed &&
+            inst->global->linkage == LINKAGE_APPENDING)
+            func_fail(fn, 0, "code cannot refer to a global with appending linkage once it is linked");
+    }
+}
+
 void compilation_link(Compilation *compilation, const char *name, const void *bytes, size_t size, bool takes_all)
 {
     if (!takes_all)
@@ -327,8 +338,10 @@ void compilation_link(Compilation *compilation, const char *name, const void *by
         make_room_for_locations(module);
     const GlobalList *linked = &compilation->linking.linked;
     stage_enter(compilation, STAGE_verify_input);
-    for (uint32_t i = 0; i < linked->count; i++)
+    for (uint32_t i = 0; i < linked->count; i++) {
         verify_global(linked->items[i], VERIFY_INPUT, scratch);
+        refuse_uses_of_lists(linked->items[i]->body);
+    }
     if (!takes_all)
         inherit_from_callers(compilation, linked, scratch);
     settle_functions(compilation, linked->items, linked->count, scratch);

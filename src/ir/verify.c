@@ -265,6 +265,8 @@ static void check_function(const Func *fn, Verification mode, bool allows_unreac
     require(fn, 0, entry->first, "the entry block is empty");
     if (mode != VERIFY_INPUT)
         check_bookkeeping(fn, scratch);
+    else
+        verify_parameters(fn);
     if (entry->predecessor_count)
         func_fail(fn, block_terminator(fn, entry->predecessors[0].block), "nothing may branch to the entry block");
     FOR_EACH_BLOCK(fn, b)
@@ -320,6 +322,8 @@ static void check_global(const Global *global)
     else if (global_is_declaration(global))
         require_of_global(global, global->linkage == LINKAGE_EXTERNAL || global->linkage == LINKAGE_EXTERN_WEAK,
                           "is only declared, so its linkage must be external");
+    else
+        require_of_global(global, global->linkage != LINKAGE_EXTERN_WEAK, "is defined, so it cannot be extern_weak");
     if (global->linkage == LINKAGE_APPENDING)
         require_of_global(global, global->kind == GLOBAL_VARIABLE && type_kind(global->value_type) == KIND_ARRAY,
                           "must be an array to have appending linkage");

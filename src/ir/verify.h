@@ -15,3 +15,5 @@ void verify_module(const Module *module, Verification mode, Arena *scratch);
 
 /* The part of verify_function that looks at one instruction's types. Its operands must exist. */
 void verify_types(const Func *fn, Value v, Verification mode);
+/* The part that looks at the attributes of its own parameters. */
+void verify_parameters(const Func *fn);

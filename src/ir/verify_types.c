@@ -382,20 +382,39 @@ static const char *check_access(const Typing *typing)
     }
 }
 
+/* A target has one register for sret and one for nest. */
+static const char *check_parameters(const Typing *typing, const Signature *signature)
+{
+    uint32_t seen = 0;
+    for (const Parameter *param = signature->params; param < signature->params + signature->count; param++) {
+        NEEDS(!(param->attributes & PARAM_BYVAL) ||
+                  (is_scalar_pointer(param->type) && can_be_in_memory(typing, param->pointee)),
+              "needs a pointer to a type with a size for byval");
+        if (typing->is_lowered || !(param->attributes & (PARAM_SRET | PARAM_NEST)))
+            continue;
+        NEEDS(!(param->attributes & PARAM_SRET) || is_scalar_pointer(param->type), "needs a pointer for sret");
+        NEEDS(!(param->attributes & seen), "can have only one sret and one nest");
+        seen |= param->attributes & (PARAM_SRET | PARAM_NEST);
+    }
+    return NULL;
+}
+
+void verify_parameters(const Func *fn)
+{
+    const char *lack = check_parameters(&(Typing){.fn = fn}, fn->signature);
+    if (lack)
+        func_fail(fn, 0, "the function %s", lack);
+}
+
 static const char *check_call(const Typing *typing)
 {
     const Signature *signature = typing->inst->signature;
     NEEDS(typing->inst->count && is_scalar_pointer(typing->first), "needs a pointer as its callee");
     NEEDS(signature && signature->count == typing->inst->count - 1U, "has the wrong number of arguments");
     NEEDS(signature->result.type == typing->result, "must give its signature's result type");
-    for (uint32_t i = 0; i < signature->count; i++) {
-        const Parameter *param = &signature->params[i];
-        NEEDS(operand_type(typing, i + 1) == param->type, "has an argument of the wrong type");
-        NEEDS(!(param->attributes & PARAM_BYVAL) ||
-                  (is_scalar_pointer(param->type) && can_be_in_memory(typing, param->pointee)),
-              "needs a pointer to a type with a size for byval");
-    }
-    return NULL;
+    for (uint32_t i = 0; i < signature->count; i++)
+        NEEDS(operand_type(typing, i + 1) == signature->params[i].type, "has an argument of the wrong type");
+    return check_parameters(typing, signature);
 }
 
 static const char *check_clauses(const Typing *typing)

@@ -80,7 +80,9 @@ void print_parameter_attributes(Printer *printer, const Signature *owner, const 
     if (param->dereferenceable > implied->dereferenceable)
         PRINT_FORMAT(printer, " dereferenceable(%" PRIu64 ")", param->dereferenceable);
     ValueRange range = param->range;
-    if (range.low != range.high && (range.low != implied->range.low || range.high != implied->range.high)) {
+    /* The readers do not compare a range's type with its parameter's. */
+    bool fits = type_is_small_int(param->type) && (range.low | range.high) <= low_mask(type_width(param->type));
+    if (fits && range.low != range.high && (range.low != implied->range.low || range.high != implied->range.high)) {
         uint32_t width = type_width(param->type);
         PRINT_FORMAT(printer, " range(i%u %" PRId64 ", %" PRId64 ")", width, sign_extend(range.low, width),
                      sign_extend(range.high, width));

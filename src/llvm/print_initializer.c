@@ -68,12 +68,18 @@ static void print_reference(Printer *printer, Type type, const DataReference *re
     } else if (!reference->minus) {
         print_address_as_integer(printer, reference, type_width(type));
     } else {
-        print_text(printer, type == TYPE_I64 ? "sub (i64 " : "trunc (i64 sub (i64 ");
-        print_address_as_integer(printer, reference, 64);
-        print_text(printer, ", i64 ");
-        print_address_as_integer(printer, &(DataReference){.target = reference->minus}, 64);
+        DataReference subtracted = {.target = reference->minus};
+        /* A widened address is no constant. */
+        uint32_t bits = MAX(type_width(type), MIN(layout_lane_bits(printer->module, pointer_type(reference)),
+                                                  layout_lane_bits(printer->module, pointer_type(&subtracted))));
+        if (type_width(type) < bits)
+            PRINT_FORMAT(printer, "trunc (i%u ", bits);
+        PRINT_FORMAT(printer, "sub (i%u ", bits);
+        print_address_as_integer(printer, reference, bits);
+        PRINT_FORMAT(printer, ", i%u ", bits);
+        print_address_as_integer(printer, &subtracted, bits);
         print_text(printer, ")");
-        if (type != TYPE_I64)
+        if (type_width(type) < bits)
             PRINT_FORMAT(printer, " to i%u)", type_width(type));
     }
 }

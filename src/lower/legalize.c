@@ -143,8 +143,20 @@ typedef struct Work {
     bool has_illegal_constants; /* Then all are looked at. */
     bool has_any, has_illegal_signature, has_masks, has_indirect_jumps, has_vectors, has_scattered_accesses;
     bool has_lane_inserts, has_variable_extracts, has_sums, has_fields, has_scalable_vectors;
-    bool has_constant_queries, has_assembly_jumps;
+    bool has_constant_queries, has_assembly_jumps, has_aggregates;
 } Work;
+
+/* Nothing converts what the unwinder hands over. */
+static void check_landing_pad(const Legalizer *self, const Inst *pad)
+{
+    const AggregateType *pair =
+        type_kind(pad->type) == KIND_STRUCT ? type_aggregate(self->fn->module, pad->type) : NULL;
+    for (uint64_t i = 0; pad->uses && i < (pair ? pair->count : 1); i++) {
+        Type type = pair ? pair->members[i] : pad->type;
+        if (i > 1 || type_is_aggregate(type) || type_is_vector(type) || !is_legal_type(self, type))
+            func_fail(self->fn, (Value)(pad - self->fn->insts), "a landing pad receives only a pointer and an integer");
+    }
+}
 
 static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
 {
@@ -154,8 +166,8 @@ static bool needs_work(const Legalizer *self, const Inst *inst, Work *work)
     case OP_ASSEMBLY_JUMP:
     case OP_JUMP:
     case OP_BRANCH:
-    case OP_ALLOCA:
-    case OP_LANDING_PAD: return false;
+    case OP_ALLOCA: return false;
+    case OP_LANDING_PAD: check_landing_pad(self, inst); return false;
     case OP_INLINE_ASM: work->has_assembly_jumps |= inst->assembly->label_count != 0; return false;
     case OP_IS_CONSTANT: return work->has_constant_queries = true;
     case OP_INDIRECT_JUMP: work->has_indirect_jumps = true; return false;
@@ -205,6 +217,7 @@ static Work find_work(const Legalizer *self)
             (fn->insts[v].block || fn->insts[v].uses || fn->insts[v].op == OP_PARAM))
             check_aggregate_size(self, v, fn->insts[v].type);
         work.has_vectors |= type_is_vector(fn->insts[v].type);
+        work.has_aggregates |= type_is_aggregate(fn->insts[v].type);
         work.has_scalable_vectors |= type_is_scalable(fn->insts[v].type) && fn->insts[v].op != OP_DELETED;
         if (needs_work(self, &fn->insts[v], &work)) {
             bitset_add(work.marked, v);
@@ -389,6 +402,16 @@ static void apply_backward(Legalizer *self, Folder *folder, const Block *order, 
     }
 }
 
+/* Those inside aggregates show only when these have been taken apart. */
+static bool has_vectors(const Func *fn)
+{
+    for (Value v = 1; v < fn->inst_count; v++) {
+        if (type_is_vector(fn->insts[v].type))
+            return true;
+    }
+    return false;
+}
+
 bool legalize(Func *fn, const PassContext *context)
 {
     const Target *target = context->target;
@@ -443,7 +466,7 @@ bool legalize(Func *fn, const PassContext *context)
     check_result(&self);
     Block *order;
     uint32_t block_count = cfg_reverse_postorder(fn, self.scratch, &order);
-    if (work.has_vectors && target->has_mask_registers)
+    if (target->has_mask_registers && (work.has_vectors || (work.has_aggregates && has_vectors(fn))))
         move_masks_to_registers(fn, order, block_count, self.scratch);
     if (self.lowering->combine && context->level > LEVEL_O0)
         apply_backward(&self, self.lowering->combine, order, block_count);

@@ -229,6 +229,17 @@ static void write_notes(Object *object, const Module *module)
     }
 }
 
+/* No linker could find such a local variable. */
+static void refuse_uses_of_notes(const ModuleObject *output)
+{
+    for (uint32_t i = 0; i < output->module->globals.count; i++) {
+        const Global *global = output->module->globals.items[i];
+        if (global->section && global_is_local(global) && global->kind == GLOBAL_VARIABLE && !global->is_removed &&
+            !is_emitted(global) && output->symbols[i] && output->symbols[i]->is_used)
+            fail_at(global->position, "'%s' is used, but what is in 'llvm.metadata' is not emitted", global->name);
+    }
+}
+
 void module_object_write_data(ModuleObject *output)
 {
     const Module *module = output->module;
@@ -252,4 +263,5 @@ void module_object_write_data(ModuleObject *output)
     if (destructors)
         write_structors(output, destructors, ".fini_array", SHT_FINI_ARRAY);
     write_notes(output->object, module);
+    refuse_uses_of_notes(output);
 }

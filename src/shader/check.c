@@ -141,6 +141,9 @@ static void check_operation(const Func *fn, Value call, ShaderOp op)
         if (info->types[i] == 'c' && !value_is_number(fn, shader_argument(fn, call, i - 1)))
             func_fail(fn, call, "argument %u of %s must be a constant", i, info->class_name);
     }
+    if (op >= SHADER_THREAD_ID && op <= SHADER_THREAD_ID_IN_GROUP &&
+        (func_op(fn, shader_argument(fn, call, 0)) != OP_CONST || shader_immediate(fn, call, 0) > 2))
+        func_fail(fn, call, "the axis of %s must be 0, 1 or 2", info->class_name);
     if (shader_op_takes_handle(op))
         check_access(fn, call, op);
 }

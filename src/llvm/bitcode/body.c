@@ -132,6 +132,13 @@ static void decode_inner_block(Body *body, BlockExtent extent)
     }
 }
 
+/* Null if it is taken: as text, the two would be one. */
+static const char *take_name(Decoder *decoder, const Record *record, StringMap *taken, Func *fn)
+{
+    const char *name = record_rest(&fn->arena, record, 1).bytes;
+    return string_map_slot(&decoder->importer->temporary, taken, name, strlen(name))->number++ ? NULL : name;
+}
+
 /* [number, characters...]. An instruction that vanished must not rename the older value that stands for it. */
 static void keep_names(Decoder *decoder, BlockExtent extent, Func *fn)
 {
@@ -145,12 +152,13 @@ static void keep_names(Decoder *decoder, BlockExtent extent, Func *fn)
             *v = 0;
     }
     BlockCursor cursor = open_block(&decoder->stream, extent, &decoder->importer->temporary);
+    StringMap taken = {0};
     for (const Record *record; (record = next_record(&cursor));) {
         uint64_t number = record_field(record, 0), local = number - decoder->first_local;
         if (record->code == NAME_CODE_BLOCK && number < fn->read_block_count - ENTRY_BLOCK)
-            fn->block_names[number + ENTRY_BLOCK] = record_rest(&fn->arena, record, 1).bytes;
+            fn->block_names[number + ENTRY_BLOCK] = take_name(decoder, record, &taken, fn);
         else if (record->code == NAME_CODE_VALUE && local < decoder->locals.count && decoder->locals.items[local])
-            fn->value_names[decoder->locals.items[local]] = record_rest(&fn->arena, record, 1).bytes;
+            fn->value_names[decoder->locals.items[local]] = take_name(decoder, record, &taken, fn);
     }
 }
 

@@ -268,13 +268,22 @@ static const Signature *call_signature(Decoder *decoder, CallShape shape, const 
     return decoder->call_signatures.items[*index - 1];
 }
 
+static Value callee_value(Decoder *decoder, uint32_t number)
+{
+    Importer *importer = decoder->importer;
+    const Constant *constant = number < importer->constants.count ? &importer->constants.items[number] : NULL;
+    if (!constant || constant->kind != CONSTANT_ASSEMBLY)
+        return typed_value(decoder, number);
+    return draft_leaf(importer, OP_INLINE_ASM, TYPE_PTR, (Inst){.assembly = constant->assembly}.bits);
+}
+
 static void take_callee_and_arguments(Decoder *decoder, Call *call, const Signature *type)
 {
     Importer *importer = decoder->importer;
     uint32_t callee = take_number(decoder);
     if (callee < importer->symbols.count && use_symbol(importer, callee)->is_intrinsic)
         call->intrinsic = &importer->symbols.items[callee];
-    push_operand(importer, call->intrinsic ? 0 : typed_value(decoder, callee));
+    push_operand(importer, call->intrinsic ? 0 : callee_value(decoder, callee));
     for (uint32_t i = 0; i < type->count; i++) {
         if (type->params[i].type != PSEUDO_TYPE_METADATA) {
             push_operand(importer, take_value(decoder, type->params[i].type));

@@ -298,8 +298,7 @@ static Value draft_tree(Importer *importer, const Constant *constant, unsigned d
     case CONSTANT_UNDEF: return draft_leaf(importer, OP_UNDEF, type, 0);
     case CONSTANT_POISON: return draft_leaf(importer, OP_POISON, type, 0);
     case CONSTANT_SYMBOL: return draft_global(importer, symbol_global(importer, constant), 0);
-    case CONSTANT_ASSEMBLY:
-        return draft_leaf(importer, OP_INLINE_ASM, type, (Inst){.assembly = constant->assembly}.bits);
+    case CONSTANT_ASSEMBLY: import_fail(importer, "inline assembly can only be called");
     case CONSTANT_WORDS:
         return type_is_vector(type) ? draft_composite(importer, constant, depth)
                                     : draft_words(importer, type, constant->words);

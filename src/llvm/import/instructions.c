@@ -425,6 +425,9 @@ Value import_call(Importer *importer, const Call *call)
             import_fail(importer, "only intrinsics take metadata arguments");
     }
     const Inst *callee = draft_inst(importer, call->operands[0]);
+    if (type_is_pointer(callee->type) && type_address_space(callee->type))
+        import_fail(importer, "a call through a pointer in address space %u is not supported",
+                    type_address_space(callee->type));
     if (callee->op == OP_GLOBAL && !inst_global_offset(callee) && has_lasting_facts(importer, callee->global))
         signature = with_callee_facts(importer, signature, callee->global->signature);
     Type result = signature->result.type;

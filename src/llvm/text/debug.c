@@ -33,7 +33,7 @@ static uint64_t scan_words(Scanner *scanner, FieldForm form)
     uint64_t number = 0;
     do {
         if (at_number(scanner)) {
-            number |= scan_unsigned32(scanner);
+            number |= (uint32_t)scan_unsigned(scanner); /* As in bitcode. */
             continue;
         }
         Text word = scan_word(scanner);

@@ -164,7 +164,8 @@ static void assign_piece(Assigner *assigner, uint32_t index)
     Allocator *allocator = assigner->allocator;
     const Piece *piece = &allocator->pieces.items[index];
     const RegClass *reg_class = class_of_register(allocator->function, piece->bundle);
-    if (reg_class->upper_part && !piece_fits(allocator, piece, reg_class->upper_part, 1)) {
+    /* One that cannot be split is an operand of the very instruction, which only unwinding makes destroy that part. */
+    if (reg_class->upper_part && !isinf(piece->weight) && !piece_fits(allocator, piece, reg_class->upper_part, 1)) {
         defer(assigner, index);
         return;
     }

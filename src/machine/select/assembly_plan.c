@@ -73,8 +73,10 @@ static bool may_share_place(const Planner *planner, const Constraint *input, con
     Constraint as_output = *output;
     as_output.type = input->type;
     unsigned own = hooks->registers_for(planner->selector, &as_output).reg_class, shared = planned->registers.reg_class;
-    return own == shared || (own < ASSEMBLY_STACK_CLASS && shared < ASSEMBLY_STACK_CLASS &&
-                             classes_share_registers(planner->selector->function->target, own, shared));
+    const MachineTarget *target = planner->selector->function->target;
+    return own == shared ||
+           (own < ASSEMBLY_STACK_CLASS && shared < ASSEMBLY_STACK_CLASS &&
+            classes_share_registers(target, own, shared) && target->classes[own].span == target->classes[shared].span);
 }
 
 static uint32_t plan_tied(Planner *planner, const Constraint *input, OperandPlan *operand)

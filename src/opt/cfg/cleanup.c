@@ -322,7 +322,9 @@ static void visit_block(Cleanup *cleanup, Block b)
     Block only = block_only_predecessor(fn, b);
     if (!only)
         return;
-    if (block_ends_with(fn, only, OP_JUMP) || (changed && fn->blocks[only].successor_count <= MAX_REVISITED_NEIGHBOURS))
+    /* Unless they can merge, the jumps of a cycle that has been cut off would queue each other for ever. */
+    bool may_merge = block_ends_with(fn, only, OP_JUMP) && only != b && !fn->blocks[b].label;
+    if (may_merge || (changed && fn->blocks[only].successor_count <= MAX_REVISITED_NEIGHBOURS))
         cleanup_revisit(cleanup, only);
 }
 

@@ -126,6 +126,8 @@ Value x86_lower_vector(Builder *builder, Value v)
 {
     const Func *fn = builder->fn;
     const Inst inst = fn->insts[v];
+    if (!(builder->features & X86_FEATURE_SSE2)) /* No half would ever be small enough. */
+        func_fail(fn, 0, "floats and vectors need SSE2, which is turned off");
     if (type_is_int(inst.type) &&
         (op_has(inst.op, TRAIT_LANEWISE) || inst.op == OP_NARROW || op_is_dot_product(inst.op)) &&
         !x86_has_integer_form(builder->features, inst.type))
