@@ -10,7 +10,7 @@ MAKEFLAGS += --no-print-directory
 # scripts/install-tools leaves here what Debian does not have.
 export PATH := $(CURDIR)/build/tools/bin:$(PATH)
 
-.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu prove fuzz test-planted test-allocations coverage bench lint clean
+.PHONY: all install package demo hexagon-runtime check test test-adoption test-gpu prove fuzz fuzz-readers test-planted test-allocations coverage bench lint clean
 .NOTPARALLEL:
 
 all:
@@ -69,6 +69,14 @@ fuzz: tools-fuzz all
 test-planted: tools-fuzz all
 	$(BUILD_TARGET) ptx_interpreter dxil_runtime
 	$(PYTHON) tests/random/planted.py --weft $(BUILD)/weft --jobs $(JOBS) $(SEED:%=--seed=%)
+
+# SECONDS is CPU time for each reader. READERS may name some of text, bitcode, hlsl and assembly.
+fuzz-readers: tools-fuzz-readers
+	cmake -S . -B $(BUILD)/fuzz-readers -DCMAKE_BUILD_TYPE=Checked -DCMAKE_C_COMPILER=clang-22 -DWEFT_FUZZ_READERS=ON
+	cmake --build $(BUILD)/fuzz-readers --parallel $(JOBS) --target fuzz_readers replay_readers
+	$(PYTHON) tests/readers/fuzz/run.py --build $(BUILD)/fuzz-readers $(SEED:%=--seed=%) $(READERS) \
+	    $(if $(filter command,$(origin SECONDS)),--seconds=$(SECONDS))
+
 test-allocations: tools-check all
 	$(BUILD_TARGET) faults_allocation_test
 	$(BUILD)/faults_allocation_test all
