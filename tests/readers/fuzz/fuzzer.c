@@ -24,7 +24,6 @@ size_t LLVMFuzzerCustomMutator(uint8_t *bytes, size_t size, size_t room, unsigne
 size_t LLVMFuzzerCustomCrossOver(const uint8_t *first, size_t first_size, const uint8_t *second, size_t second_size,
                                  uint8_t *result, size_t room, unsigned seed);
 size_t LLVMFuzzerMutate(uint8_t *bytes, size_t size, size_t room);
-void __sanitizer_report_error_summary(const char *summary); /* NOLINT(bugprone-reserved-identifier) */
 
 static Arena lasting;
 static Dictionary dictionary;
@@ -75,9 +74,9 @@ static bool report(const char *message)
     return true;
 }
 
-void __sanitizer_report_error_summary(const char *summary) /* NOLINT(bugprone-reserved-identifier) */
+void __sanitizer_report_error_summary(const char *error_summary) /* NOLINT(bugprone-reserved-identifier) */
 {
-    report(summary);
+    report(error_summary);
 }
 
 static void escape_from_signal(int number, siginfo_t *information, void *context)

@@ -36,8 +36,8 @@ static inline bool one_in(Mutator *mutator, uint32_t count)
  * spaces part its words, which point into `text`. */
 Dictionary parse_dictionary(Span text, Arena *arena);
 
-/* Each returns its input if it finds nothing to change. Parts of `donor` may be copied. */
+/* Each returns its input if it finds nothing to change. Parts of `donated` may be copied. */
 Span mutate_settings(Mutator *mutator, Span settings);
-Span mutate_text(Mutator *mutator, Span text, Span donor);
+Span mutate_text(Mutator *mutator, Span all, Span donated);
 Span mutate_bitcode(Mutator *mutator, Span bitcode, bool only_shrinks);
-Span shrink_text(Mutator *mutator, Span text);
+Span shrink_text(Mutator *mutator, Span all);

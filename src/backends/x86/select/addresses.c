@@ -10,8 +10,8 @@ uint32_t x86_slot_of(Selector *selector, Value v)
     SelectedValue *value = &selector->values[v];
     if (inst->op == OP_ALLOCA && !value->note) {
         X86Function *facts = x86_function(selector->function);
+        value->note = select_slot(selector, v) + 1; /* It refuses an alignment that the shift cannot hold. */
         facts->stack_alignment = MAX(facts->stack_alignment, 1U << inst->detail);
-        value->note = select_slot(selector, v) + 1;
     }
     return inst->op == OP_ALLOCA || inst->op == OP_PARAM ? value->note : 0;
 }
