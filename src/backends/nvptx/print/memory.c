@@ -145,6 +145,8 @@ void ptx_plan_accesses(PtxPrinter *printer)
         const Inst *inst = &fn->insts[v],
                    *operand = &fn->insts[inst->block && inst->count ? func_operand(fn, v, 0) : 0];
         printer->current = v;
+        if (inst->op == OP_ALLOCA && inst->detail > 30)
+            func_fail(fn, v, "an alloca may be aligned to at most 1 GiB");
         if (inst->op == OP_ALLOCA)
             printer->values[v].offset = ptx_reserve_frame(printer, inst->slot.size, 1U << inst->detail);
         else if (inst->op == OP_GLOBAL && inst->uses && inst->type == type_pointer(SPACE_SHARED))

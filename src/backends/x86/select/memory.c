@@ -104,7 +104,7 @@ static void select_store(Selector *selector, Value v)
     bool is_nontemporal = inst->access->facts & ACCESS_NONTEMPORAL && !(inst->flags & FLAG_ATOMIC);
     if (inst->access->ordering == ORDERING_SEQ_CST)
         COMPUTE_INTEGER(selector, X86_XCHG, size, 0, {select_register(selector, value)}, &memory);
-    else if (is_nontemporal && type_is_vector(stored->type) && 1U << inst->detail >= size)
+    else if (is_nontemporal && type_is_vector(stored->type) && (uint64_t)1 << inst->detail >= size)
         EMIT(selector, X86_MOVNTPS, size, 0, {select_register(selector, value)}, &memory);
     else if (is_nontemporal && x86_is_integer(stored->type) && size >= 4)
         EMIT(selector, X86_MOVNTI, size, 0, {select_register(selector, value)}, &memory);
