@@ -235,7 +235,8 @@ static void print_block_address(Printer *printer, const Global *label)
     }
     uint64_t place = int_map_get(&printer->label_blocks, label->index);
     if (!place) {
-        print_text(printer, "inttoptr (i64 1 to ptr)"); /* As LLVM does for a deleted block. */
+        /* As LLVM does for a deleted block. */
+        print_scalar(printer, type_pointer(label->address_space), (uint64_t[]){1}, 1);
         return;
     }
     Printer in_owner = {.out = printer->out, .fn = owner, .underscores = (uint32_t)(place >> 32)};
