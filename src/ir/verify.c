@@ -303,6 +303,7 @@ static void check_alias(const Global *alias)
     for (uint32_t steps = 0; target->kind == GLOBAL_ALIAS; steps++) {
         target = target->target;
         require_of_global(alias, target && !global_is_declaration(target), "must be an alias of a definition");
+        require_of_global(alias, target->address_space == alias->address_space, "must be in its target's space");
         require_of_global(alias, target != halfway, "is part of a cycle of aliases");
         if (steps == MAX_CHAIN)
             fail_at(alias->position, "aliases are nested more than %d deep", MAX_CHAIN);
