@@ -19,6 +19,7 @@ INPUT_FLAGS = ["--target=x86_64-linux-gnu", "-march=x86-64-v4", "-w", "-Ibench/k
 HEXAGON_FLAGS = ["--target=hexagon-unknown-linux-musl", "-ffreestanding", "-w", "-Ibench/kernels/harness",
                  "-mv66", "-mhvx", "-mhvx-length=128b", "-nostdlibinc", "-isystemtests/support/hexagon/include"]
 AARCH64_FLAGS = ["--target=aarch64-linux-gnu", "-march=armv9.1-a", "-w"]
+BATCH_SIZE = 20
 SQLITE_DRIVER = "bench/programs/drivers/sqlite.c"
 SQLITE_FOLDER = "build/programs/default/src"
 
@@ -47,13 +48,19 @@ def standard_of(source: str) -> str:
     return asked[0] if asked else "-std=gnu++20"
 
 
+def batches(names: list[str]) -> list[list[str]]:
+    """Starting one of these tools takes about as long as checking a file."""
+    return [names[start:start + BATCH_SIZE] for start in range(0, len(names), BATCH_SIZE)]
+
+
 def tidy_commands(sources: list[str], build: Path) -> list[list[str]]:
     built = {entry["file"] for entry in json.loads((build / "compile_commands.json").read_text())}
-    commands = []
+    commands = [["clang-tidy-22", "--quiet", *batch, f"-p={build}", "--extra-arg=-w"]
+                for batch in batches([source for source in sources if str(ROOT / source) in built])]
     for source in sources:
         if str(ROOT / source) in built:
-            how = [f"-p={build}", "--extra-arg=-w"]
-        elif is_for_hexagon(source):
+            continue
+        if is_for_hexagon(source):
             how = ["--", *HEXAGON_FLAGS]
         elif is_for_aarch64(source):
             how = ["--", *AARCH64_FLAGS]
@@ -105,7 +112,7 @@ def main() -> int:
         [sys.executable, "-m", "mypy", "--cache-dir=build/mypy-limits", "bench/limits/measure",
          *(name for name in python if name.startswith("bench/limits/") and name.endswith(".py"))],
         [sys.executable, "scripts/check_includes.py", "src", "include"],
-        *(["clang-format-14", "--dry-run", "--Werror", "--ferror-limit=3", name] for name in c_files),
+        *(["clang-format-14", "--dry-run", "--Werror", "--ferror-limit=3", *batch] for batch in batches(c_files)),
         *tidy_commands([name for name in c_files if not name.endswith((".h", ".cu"))], options.build),
     ]
     with ThreadPoolExecutor(len(os.sched_getaffinity(0))) as pool:

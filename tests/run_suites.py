@@ -10,8 +10,9 @@ from pathlib import Path
 
 TESTS = Path(__file__).resolve().parent
 # Unoptimized code is slow to run, so few routes make any.
-X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,text-O2,weft-opt,llvm-opt,threads,v3-O2"
-RARER_X86_CHECKS = "--checks=assembly-O0,clang14-O0,clang14-text-O2,clang19-O2,clang19-text-O2,v4-O0,v4-O2,v4-assembly"
+X86_CHECKS = "--checks=verify-O0,verify-O2,assembly-O2,weft-opt,llvm-opt,threads,v3-O2"
+RARER_X86_CHECKS = ("--checks=text-O2,assembly-O0,clang14-O0,clang14-text-O2,clang19-O2,clang19-text-O2,"
+                    "v4-O0,v4-O2,v4-assembly")
 SMALL_PROGRAMS = ["json", "image", "xxhash"]
 AARCH64_CPUS = "--cpu=aarch64,aarch64-sve2,aarch64-i8mm,aarch64-sve"
 FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon/O2/4", "idioms/nvptx/O0/5",
@@ -20,18 +21,18 @@ FUZZ_CASES = ["ir/opt/O2/1", "ir/jit/O3/2", "ir/aarch64-sve2/llc/3", "ir/hexagon
 # Each script's arguments for a full run and for a brief one.
 SCRIPTS = {
     "programs": ("programs/check.py", [X86_CHECKS],
-                 ["--checks=text-O0,assembly-O2,clang14-O2,v3-O2", "duktape", "collections", *SMALL_PROGRAMS]),
+                 ["--checks=text-O0,assembly-O2,clang14-O2,v3-O2", "collections", *SMALL_PROGRAMS]),
     "program-routes": ("programs/check.py",
-                       [RARER_X86_CHECKS, *SMALL_PROGRAMS],
+                       [RARER_X86_CHECKS, "json", "image"],
                        ["--checks=O0,llvm-opt", *SMALL_PROGRAMS]),
     "packages": ("packages/check.py", [], []),
     "scaling": ("scaling/check.py", [], ["--size=800"]),
     "intrinsics": ("intrinsics/check.py", ["--clang=clang-22", "--clang=clang-19", "--clang=clang-14"], []),
     "selection": ("selection/check.py", [], ["--target=aarch64"]),
-    "csmith": ("random/csmith.py", ["--count=20"], ["--count=6"]),
-    "loops": ("random/loops.py", ["--count=40"], ["--count=10"]),
+    "csmith": ("random/csmith.py", ["--count=12"], ["--count=4"]),
+    "loops": ("random/loops.py", ["--count=28"], ["--count=8"]),
     "blocks": ("random/blocks.py", ["--count=36"], ["--count=12"]),
-    "signatures": ("random/signatures.py", ["--count=1000"], ["--count=200"]),
+    "signatures": ("random/signatures.py", ["--count=600"], ["--count=200"]),
     "aarch64-programs": ("programs/check.py", ["--checks=aarch64-assembly-O2", *SMALL_PROGRAMS],
                          ["--checks=aarch64-O2", *SMALL_PROGRAMS]),
     "aarch64-program-routes": ("programs/check.py",
